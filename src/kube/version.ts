@@ -1,0 +1,9 @@
+/** The minor number of the newest Kubernetes release whose schemas ship: 34 is 1.34. */
+export const NEWEST_RELEASE = 34;
+export const OLDEST_RELEASE = 29;
+
+/** The minor number in `1.34`, `v1.34.2` or `1.34.2-eks-1`. */
+export function parseRelease(version: string): number | undefined {
+  const minor = /^v?1\.(\d{1,3})(?:\.\d+(?:[-+].*)?)?$/.exec(version)?.[1];
+  return minor === undefined ? undefined : Number(minor);
+}

@@ -1,0 +1,74 @@
+import type { Path, Value, ValueMap } from "./value.js";
+
+/** A change to one object, as data. A fix's edits apply in order, each to the result of the one before. */
+export type ValueEdit =
+  /** Creates missing or null parents as maps. */
+  | { readonly op: "set"; readonly path: Path; readonly value: Value }
+  /** Creates the list if it is missing or null. */
+  | { readonly op: "append"; readonly path: Path; readonly value: Value }
+  /** Removing the last child leaves `{}` or `[]`. */
+  | { readonly op: "remove"; readonly path: Path }
+  | { readonly op: "rename"; readonly path: Path; readonly key: string }
+  /** Takes the text along, comments included. `to` is a free key, or a list's length, in the value after the removal. */
+  | { readonly op: "move"; readonly path: Path; readonly to: Path }
+  /** Replaces the last `from` in a string. It works on the literal part of a templated one. */
+  | { readonly op: "replace"; readonly path: Path; readonly from: string; readonly to: string }
+  /** Drops the quotes around a template expression, so that its result can be a number or boolean. */
+  | { readonly op: "unquote"; readonly path: Path };
+
+/** Puts a new object ahead of the one reported. In a chart, a CRD goes to a file under `crds/`. */
+export interface AddDocument {
+  readonly op: "addDocument";
+  readonly value: ValueMap;
+}
+
+export type Edit = ValueEdit | AddDocument;
+
+type Target = Path | { readonly path: Path };
+
+function pathOf(target: Target): Path {
+  return "path" in target ? target.path : target;
+}
+
+export function set(target: Target, value: Value): ValueEdit {
+  return { op: "set", path: pathOf(target), value };
+}
+
+export function append(target: Target, value: Value): ValueEdit {
+  return { op: "append", path: pathOf(target), value };
+}
+
+export function remove(target: Target): ValueEdit {
+  return { op: "remove", path: pathOf(target) };
+}
+
+export function rename(target: Target, key: string): ValueEdit {
+  return { op: "rename", path: pathOf(target), key };
+}
+
+export function move(target: Target, to: Target): ValueEdit {
+  return { op: "move", path: pathOf(target), to: pathOf(to) };
+}
+
+export function replace(target: Target, from: string, to: string): ValueEdit {
+  return { op: "replace", path: pathOf(target), from, to };
+}
+
+export function unquote(target: Target): ValueEdit {
+  return { op: "unquote", path: pathOf(target) };
+}
+
+export function addDocument(value: ValueMap): AddDocument {
+  return { op: "addDocument", value };
+}
+
+/** The same edit, for an object that sits at `prefix` in its document. */
+export function prefixEdit(edit: ValueEdit, prefix: Path): ValueEdit {
+  const path = [...prefix, ...edit.path];
+  return edit.op === "move" ? { ...edit, path, to: [...prefix, ...edit.to] } : { ...edit, path };
+}
+
+/** A fix that cannot be made. The message is the sentence that the user reads in its place. */
+export class Declined extends Error {
+  override readonly name = "Declined";
+}

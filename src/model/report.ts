@@ -1,0 +1,74 @@
+export type Severity = "error" | "warning" | "info";
+
+/** Lines and columns count from 1; `endColumn` is just past the last character. */
+export interface Location {
+  /** Relative to the working folder, with forward slashes. */
+  file: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export interface ResourceIdentity {
+  apiVersion: string | null;
+  kind: string | null;
+  name: string | null;
+  namespace: string | null;
+}
+
+export interface FixSummary {
+  title: string;
+  safety: "safe" | "unsafe";
+  /** For an unsafe fix, what may change in the cluster. */
+  risk?: string;
+}
+
+export interface Finding extends Location {
+  rule: string;
+  severity: Severity;
+  message: string;
+  resource: ResourceIdentity | null;
+  path: (string | number)[];
+  fix: FixSummary | null;
+  /** What a person must do, where `fix` is null. */
+  noFix?: string;
+  /** The other ends of a conflict or a reference. */
+  related?: (Location & { message: string })[];
+  /** The Helm releases or Kustomize roots in which it shows. */
+  releases?: string[];
+}
+
+export interface Unchecked {
+  file: string;
+  reason: string;
+  line?: number;
+}
+
+/** Something that kept kubemend from doing its job. Any of these makes the exit code 2. */
+export interface Failure {
+  message: string;
+  file?: string;
+  line?: number;
+}
+
+export interface Summary {
+  files: number;
+  resources: number;
+  errors: number;
+  warnings: number;
+  infos: number;
+  fixed: number;
+  /** How many objects of each type had no schema to be validated against. */
+  unvalidated: Record<string, number>;
+}
+
+export interface Report {
+  version: 1;
+  findings: Finding[];
+  unchecked: Unchecked[];
+  failures: Failure[];
+  /** Remarks on the run as a whole. */
+  notes: string[];
+  summary: Summary;
+}

@@ -1,0 +1,41 @@
+/** UTF-16 offsets; `end` is exclusive. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Replaces a range with new text. */
+export interface Splice extends Range {
+  readonly text: string;
+}
+
+/** The splices must not overlap. Insertions at one offset keep their order. */
+export function applySplices(text: string, splices: readonly Splice[]): string {
+  let result = "";
+  let done = 0;
+  for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(done, splice.start) + splice.text;
+    done = splice.end;
+  }
+  return result + text.slice(done);
+}
+
+export function lineStart(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+}
+
+/** Where the line's content ends, before its LF or CRLF. */
+export function lineEnd(text: string, offset: number): number {
+  const newline = text.indexOf("\n", offset);
+  if (newline < 0) return text.length;
+  return newline > offset && text[newline - 1] === "\r" ? newline - 1 : newline;
+}
+
+export function nextLineStart(text: string, offset: number): number {
+  const newline = text.indexOf("\n", offset);
+  return newline < 0 ? text.length : newline + 1;
+}
+
+export function lineEnding(text: string): "\r\n" | "\n" {
+  return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+}

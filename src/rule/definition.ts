@@ -1,0 +1,120 @@
+import type { Cluster } from "../cluster/cluster.js";
+import type { ConfigFile } from "../config/config.js";
+import type { Field, Resource } from "../kube/resource.js";
+import type { Edit } from "../model/edit.js";
+import type { Severity } from "../model/report.js";
+import type { Range, Splice } from "../model/text.js";
+import type { Path } from "../model/value.js";
+import type { YamlDocument } from "../yaml/document.js";
+
+/** A safe fix does what the author evidently meant. An unsafe one says what may change in the cluster. */
+export type Safety = "safe" | { readonly unsafe: string };
+
+export interface Fix {
+  /** An imperative, without a full stop. */
+  readonly title: string;
+  readonly safety: Safety;
+  /** Paths are within the reported object. */
+  readonly edits: readonly Edit[];
+}
+
+/** Every finding has a fix, or a sentence that says what a person must do. */
+export type Remedy<F = Fix> = { readonly fix: F } | { readonly noFix: string };
+
+export type Problem = Remedy & {
+  /** A field of the object being checked. One that is absent points at its nearest parent that exists. */
+  readonly at: Field;
+  /** Whether to underline the key or the value. The default is the value of a scalar and the key of a collection. */
+  readonly underline?: "key" | "value";
+  /** One sentence, without a full stop: what is wrong and what it causes. */
+  readonly message: string;
+  readonly severity?: Severity;
+  /**
+   * The other ends of a conflict or reference, in any object. Where one is in the same template document as `at`,
+   * but under another condition, the two may never be rendered together, and the finding is dropped.
+   */
+  readonly related?: readonly { readonly at: Field; readonly message: string }[];
+  /** Other rules' findings at or under these fields are the same fault, and are dropped. */
+  readonly covers?: readonly Field[];
+  /** The fault holds whatever a template puts here, as with quotes around a number, so `at` may be unknown. */
+  readonly despiteUnknown?: boolean;
+};
+
+export interface RuleContext<Options> {
+  readonly resource: Resource;
+  readonly cluster: Cluster;
+  readonly options: Options;
+  report(problem: Problem): void;
+  /** Lists the object's file as not fully checked. */
+  unchecked(reason: string): void;
+  /** Counts the object in the summary as having no schema. */
+  unvalidated(): void;
+}
+
+interface RuleBase {
+  /** Kebab-case, naming the fault. */
+  readonly id: string;
+  readonly severity: Severity;
+  /** One sentence on what must hold. */
+  readonly summary: string;
+  /** Markdown for `explain` and the rule's page: what breaks, what is left alone, and what the fix does. */
+  readonly why: string;
+  /** A faulty manifest, or files by name. Its findings and its fixed form are computed for the docs, and tested. */
+  readonly example?: string | Readonly<Record<string, string>>;
+  readonly exampleConfig?: ConfigFile;
+  /** Off until config, `--rule` or one of its `presets` turns it on. */
+  readonly optIn?: boolean;
+  /** Presets that turn it on, and the options that each gives it. */
+  readonly presets?: Readonly<Record<string, object>>;
+  /** It stays silent where a more specific rule reports the same field. */
+  readonly general?: boolean;
+}
+
+export interface ObjectRule<Options extends object = object> extends RuleBase {
+  /** The types to check, or WORKLOADS. Without it the rule sees every object, tools' own configs included. */
+  readonly kinds?: readonly string[];
+  /** Config must give options of the same names and types as `defaults`, or ones that `schema` (JSON Schema) admits. */
+  readonly options?: { readonly defaults: Options; readonly schema?: object };
+  check(context: RuleContext<Options>): void;
+}
+
+/** A fix for text that holds no sound object to edit. It is proved by parsing the result. */
+export interface TextFix {
+  readonly title: string;
+  readonly safety: Safety;
+  readonly splices: readonly Splice[];
+}
+
+export type TextProblem = Remedy<TextFix> & {
+  /** Offsets in the document's text. */
+  readonly at: Range;
+  /** The field concerned, from the document's root, if there is one. */
+  readonly path?: Path;
+  readonly message: string;
+  readonly severity?: Severity;
+  readonly related?: readonly { readonly at: Range; readonly message: string }[];
+  /** Other rules' findings at or under these paths are the same fault, and are dropped. */
+  readonly covers?: readonly Path[];
+};
+
+export interface TextContext {
+  readonly document: YamlDocument;
+  /** The ids of all rules that the run knows, switched on or not. */
+  readonly ruleIds: ReadonlySet<string>;
+  report(problem: TextProblem): void;
+}
+
+/** A rule about how a document is written. It sees each document that looks like a manifest, readable or not. */
+export interface TextRule extends RuleBase {
+  checkText(context: TextContext): void;
+}
+
+export type Rule = ObjectRule | TextRule;
+
+export function defineRule<Options extends object = object>(rule: ObjectRule<Options>): ObjectRule<Options> {
+  return rule;
+}
+
+export function defineTextRule(rule: TextRule): TextRule {
+  return rule;
+}

@@ -1,0 +1,24 @@
+import { createRequire } from "node:module";
+
+/** Computes a value on first use, so that a run pays only for what it needs. */
+export function lazy<T>(compute: () => T): () => T {
+  let box: { value: T } | undefined;
+  return () => {
+    box ??= { value: compute() };
+    return box.value;
+  };
+}
+
+/** Computes once per object, and forgets the result along with the object. */
+export function memoize<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
+  const results = new WeakMap<Key, T>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as T;
+  };
+}
+
+/** A CommonJS package or file, loaded on first use. Most runs need few of them, and start-up time counts in a hook. */
+export function lazyModule<T>(specifier: string): () => T {
+  return lazy(() => createRequire(import.meta.url)(specifier) as T);
+}
