@@ -1,0 +1,27 @@
+import type { Config } from "../config/config.js";
+import type { Rule } from "../rule/definition.js";
+import { UsageError } from "../support/errors.js";
+import { loadPlugin } from "./plugin.js";
+
+/** The rules of the policies and plugins that config names. A mistake in one is a UsageError that says where. */
+export async function loadUserRules(
+  config: Config,
+  options: { allowPlugins: boolean; takenIds: ReadonlySet<string> },
+): Promise<{ rules: Rule[]; skippedPlugins: string[] }> {
+  const rules: Rule[] = [];
+  const owners = new Map([...options.takenIds].map((id) => [id, "a built-in rule"]));
+  const add = (rule: Rule, where: string, owner: string) => {
+    const rival = owners.get(rule.id);
+    if (rival) throw new UsageError(`${where}: the id "${rule.id}" is already used by ${rival}`);
+    owners.set(rule.id, owner);
+    rules.push(rule);
+  };
+
+  const plugins = config.plugins ?? [];
+  if (!options.allowPlugins) return { rules, skippedPlugins: [...plugins] };
+  for (const [index, plugin] of plugins.entries()) {
+    const where = config.where(["plugins", index]);
+    for (const rule of await loadPlugin(plugin, config.folder, where)) add(rule, where, `the plugin ${plugin}`);
+  }
+  return { rules, skippedPlugins: [] };
+}
