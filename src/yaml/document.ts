@@ -3,13 +3,15 @@ import type { Value } from "../model/value.js";
 
 /** One YAML document. All offsets count from the start of its `text`. */
 export interface YamlDocument {
-  /** As written, from the line after its `---` up to the next separator line. */
+  /** As written, from the line after its `---` up to the next separator line. A malformed separator is its first line. */
   readonly text: string;
   /** What was parsed: `text` itself, or for a template the same length of text with its expressions masked. */
   readonly view: string;
   /** As kubectl reads it. Undefined for a document that is empty or has an `error`. */
   readonly value: Value | undefined;
   readonly error?: ReadError;
+  /** Whether some map in it repeats a key. Where it is not set, none does. */
+  readonly repeatsKeys?: boolean;
   readonly template?: TemplateFacts;
   /** The positions of its nodes. It parses again on each call, so hold on to the result. */
   tree(): YamlNode | undefined;
@@ -21,7 +23,17 @@ export interface ReadError {
   /** `limit` is input past a stated bound; it is refused, not reported as a fault. */
   readonly kind: "syntax" | "limit";
   readonly offset: number;
+  /** A clause that quotes nothing from the text, which may be a Secret's. */
   readonly reason: string;
+}
+
+/** Ends the reading of a document, and becomes its `error`. */
+export class Unreadable implements ReadError {
+  constructor(
+    readonly kind: ReadError["kind"],
+    readonly offset: number,
+    readonly reason: string,
+  ) {}
 }
 
 export interface PlacedDocument {

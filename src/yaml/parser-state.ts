@@ -1,0 +1,12 @@
+import type { Value } from "../model/value.js";
+
+/** What js-yaml shows of itself as it opens and closes each node. Its published types lack some of this. */
+export interface ParserState {
+  readonly position: number;
+  /** Null for an alias and for a node with no content. */
+  readonly kind: "scalar" | "mapping" | "sequence" | null;
+  readonly anchor: string | null;
+  result: Value;
+}
+
+export type Listener = (event: "open" | "close", state: ParserState) => void;
