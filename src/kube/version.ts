@@ -1,5 +1,5 @@
-/** The minor number of the newest Kubernetes release whose schemas ship: 34 is 1.34. */
-export const NEWEST_RELEASE = 34;
+/** The minor number of the newest Kubernetes release whose schemas ship: 36 is 1.36. */
+export const NEWEST_RELEASE = 36;
 export const OLDEST_RELEASE = 29;
 
 /** The minor number in `1.34`, `v1.34.2` or `1.34.2-eks-1`. */

@@ -1,0 +1,24 @@
+import { messageOf } from "./errors.js";
+import { lazyModule } from "./lazy.js";
+
+export interface LinearRegex {
+  /** Whether the pattern matches anywhere in the text. */
+  test(text: string): boolean;
+}
+
+const re2js = lazyModule<typeof import("re2js")>("re2js");
+const compiled = new Map<string, LinearRegex | { readonly error: string }>();
+
+/** Compiles a pattern in Go's syntax (RE2), once. Matching takes linear time, so a user's pattern cannot hang a run. */
+export function linearRegex(pattern: string): LinearRegex | { readonly error: string } {
+  let regex = compiled.get(pattern);
+  if (!regex) {
+    try {
+      regex = re2js().RE2JS.compile(pattern);
+    } catch (error) {
+      regex = { error: messageOf(error) };
+    }
+    compiled.set(pattern, regex);
+  }
+  return regex;
+}
