@@ -20,11 +20,11 @@ export function readPass(excerpt: Excerpt, pass: Pass): Reading {
   const lines = linesOf(text, pieces, ({ branch }) => !branch || pass.has(branch.id));
   const view = mask(text, lines);
   const masked = readMasked(view);
-  const { value, error } = masked;
+  const { value } = masked;
   const suppliers = value === undefined ? [] : suppliersOf(excerpt, lines, pass);
   const tree = suppliers.length > 0 ? masked.tree() : undefined;
   if (tree && value !== undefined) markUnknowns(view, tree, value, suppliers);
-  return { document: { text, view, value, error, template: factsOf(excerpt, lines), tree: () => masked.tree() }, tree };
+  return { document: { ...masked, text, template: factsOf(excerpt, lines) }, tree };
 }
 
 function factsOf(excerpt: Excerpt, lines: readonly Line[]): TemplateFacts {
