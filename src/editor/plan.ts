@@ -1,0 +1,148 @@
+import { Declined } from "../model/edit.js";
+import { lineEnd, type Range, type Splice } from "../model/text.js";
+import { formatPath, type Path, type PathSegment, valueAt } from "../model/value.js";
+import type { YamlNode } from "../yaml/document.js";
+import { addToBlock, emptyBlock, removeFromBlock } from "./block.js";
+import { carry, copy, extentWithComments } from "./carry.js";
+import { type Carried, type Content, nest } from "./content.js";
+import type { Draft } from "./draft.js";
+import { addToFlow, removeFromFlow } from "./flow.js";
+import {
+  type Holder,
+  isCollection,
+  locate,
+  memberEnd,
+  memberStart,
+  membersOf,
+  outwards,
+  type Place,
+  placeOf,
+} from "./place.js";
+import { dropQuotes, replaceText, replaceValue } from "./replace-value.js";
+import { quoteOf, writeScalar } from "./scalar.js";
+import { mergedNode, requireNoAnchorInUse, requireUnshared } from "./sharing.js";
+import type { Step } from "./steps.js";
+import { type Conditions, conditionsAt, requireFreeKey, requireMovable, requireWhole, TEMPLATED } from "./template.js";
+
+export interface Plan {
+  readonly splices: readonly Splice[];
+  /** The tree no longer tells the truth at this path and below. */
+  readonly changes: Path;
+  /** The splices only give the step a text of its own to work on, so it is still to be done. */
+  readonly preparatory?: boolean;
+  readonly taken?: Taken;
+}
+
+/** What the first half of a move hands to the second. */
+export interface Taken {
+  readonly carried: Carried;
+  readonly conditions: Conditions;
+}
+
+/** The splices for one step. `taken` is what a `put` writes. */
+export function planStep(draft: Draft, tree: YamlNode, step: Step, taken: Taken | undefined): Plan {
+  const { place, rest } = locate(tree, step.path);
+  const reached = step.path.slice(0, step.path.length - rest.length);
+  const changesMember = step.op === "remove" || step.op === "take" || step.op === "rename";
+  requireUnshared(tree, changesMember && rest.length === 0 ? (place.holder?.parent ?? place) : place);
+  requireNotOverridden(place);
+
+  const copyOf = (node: YamlNode, path: Path) => {
+    const source = placeOf(tree, node.kind === "alias" ? node.target : node);
+    return copy(draft, source, valueAt(step.before, path) ?? null);
+  };
+  const needsText = rest.length > 0 || step.op === "replace" || step.op === "unquote";
+  if (place.node.kind === "alias" && needsText) {
+    return { splices: replaceValue(draft, place, copyOf(place.node, reached)), changes: reached, preparatory: true };
+  }
+  const [key, ...below] = rest;
+  if (key !== undefined) {
+    const path = [...reached, key];
+    const merged = place.node.kind === "map" ? mergedNode(place.node.entries, key) : undefined;
+    if (merged && changesMember && below.length === 0) throw mergedKey(key);
+    if (merged && (below.length > 0 || step.op !== "set")) {
+      return { splices: addMember(draft, place, key, copyOf(merged, path)), changes: path, preparatory: true };
+    }
+    const content = step.op === "set" ? step.value : step.op === "put" ? taken?.carried : undefined;
+    if (content === undefined) throw new Declined(TEMPLATED);
+    const changes = membersOf(place.node).length > 0 ? path : reached;
+    return { splices: addMember(draft, place, key, nest(below, content)), changes };
+  }
+  return changesMember ? planMemberChange(draft, tree, place, step) : planValueChange(draft, tree, place, step);
+}
+
+function planValueChange(draft: Draft, tree: YamlNode, place: Place, step: Step): Plan {
+  const changes = step.path;
+  if (step.op === "set") {
+    if (isCollection(place)) requireNoAnchorInUse(tree, place.node);
+    return { splices: replaceValue(draft, place, step.value), changes };
+  }
+  if (step.op !== "replace") return { splices: dropQuotes(place), changes };
+  return { splices: replaceText(draft, place, valueAt(step.before, step.path) ?? null, step.from, step.to), changes };
+}
+
+function planMemberChange(draft: Draft, tree: YamlNode, place: Place, step: Step): Plan {
+  const { holder, node } = place;
+  if (!holder) throw new Declined("A whole document cannot be removed.");
+  const { parent, member } = holder;
+  const changes = step.path.slice(0, -1);
+  requireSoleSource(holder, step.path);
+  if (step.op === "rename" && "key" in member) {
+    requireFreeKey(draft, parent, step.key);
+    const text = writeScalar(step.key, quoteOf(member.key), parent.node.flow);
+    return { splices: [{ start: member.key.start, end: member.key.end, text }], changes };
+  }
+  const start = memberStart(member);
+  if (!parent.node.flow) requireWhole(draft, member);
+  if (step.op !== "take") {
+    requireNoAnchorInUse(tree, node);
+    return { splices: removeMember(draft, holder, { start, end: lineEnd(draft.view, memberEnd(member)) }), changes };
+  }
+  const extent = parent.node.flow ? { start, end: memberEnd(member) } : extentWithComments(draft, member);
+  requireMovable(draft, extent);
+  const carried = carry(draft, place, valueAt(step.before, step.path) ?? null);
+  const taken = { carried, conditions: conditionsAt(draft, start) };
+  return { splices: removeMember(draft, holder, extent), changes, taken };
+}
+
+function addMember(draft: Draft, place: Place, key: PathSegment, value: Content): Splice[] {
+  const content = nest([key], value);
+  if (!isCollection(place)) return replaceValue(draft, place, content);
+  const last = membersOf(place.node).at(-1);
+  if (!last && !draft.view.slice(place.node.start, place.node.end).includes("#")) {
+    return replaceValue(draft, place, content);
+  }
+  if (!last || place.node.flow) return addToFlow(draft, place, content);
+  if (typeof key === "string") requireFreeKey(draft, place, key);
+  return addToBlock(draft, place, last, content);
+}
+
+function removeMember(draft: Draft, holder: Holder, extent: Range): Splice[] {
+  const { parent } = holder;
+  if (parent.node.flow) return removeFromFlow(draft, holder);
+  if (membersOf(parent.node).length > 1) return [removeFromBlock(draft, extent)];
+  return emptyBlock(draft, parent, extent);
+}
+
+function mergedKey(key: PathSegment): Declined {
+  return new Declined(`${formatPath([key])} comes from a << merge, so it cannot be changed for this map alone.`);
+}
+
+/** In kubectl a `<<` overrides the keys before it, so editing one of those would change nothing. */
+function requireNotOverridden(place: Place): void {
+  for (const { holder } of outwards(place)) {
+    if (holder?.parent.node.kind !== "map" || !("key" in holder.member)) continue;
+    const { entries } = holder.parent.node;
+    const { name } = holder.member;
+    if (mergedNode(entries.slice(entries.lastIndexOf(holder.member)), name)) throw mergedKey(name);
+  }
+}
+
+/** With the key gone, a merge or an earlier copy of it would take over. */
+function requireSoleSource({ parent, member }: Holder, path: Path): void {
+  if (parent.node.kind !== "map" || !("key" in member)) return;
+  if (mergedNode(parent.node.entries, member.name)) throw mergedKey(member.name);
+  if (parent.node.entries.some((entry) => entry !== member && entry.name === member.name)) {
+    throw new Declined(`${formatPath(path)} is written more than once; keep one of them first.`);
+  }
+}

@@ -1,0 +1,61 @@
+import { applyEdits } from "../model/apply-edits.js";
+import { Declined, replace } from "../model/edit.js";
+import { lineEnd, type Splice } from "../model/text.js";
+import { Unknown, type Value } from "../model/value.js";
+import { replaceInBlock } from "./block.js";
+import { type Content, isLeaf } from "./content.js";
+import { columnAt, type Draft, indent, matchAt } from "./draft.js";
+import { replaceInFlow } from "./flow.js";
+import { inFlow, isBlockCollection, isCollection, memberStart, membersOf, type Place } from "./place.js";
+import { escapeIn, quoteOf, writeLiteral } from "./scalar.js";
+import { blockStyle } from "./style.js";
+import { requireWhole, TEMPLATED } from "./template.js";
+import { writeBlock } from "./write-block.js";
+
+/** Writes content in place of a node, in that node's style as far as it can. */
+export function replaceValue(draft: Draft, place: Place, content: Content): Splice[] {
+  const { node, holder } = place;
+  const isFlow = isCollection(place) && place.node.flow;
+  const staysFlow = isFlow && (!holder || (membersOf(node).length > 0 && !isLeaf(content)));
+  if (staysFlow || inFlow(place)) return replaceInFlow(draft, place, content);
+  const style = blockStyle(draft.view, place);
+  const fragment = writeBlock(content, style, isLeaf(content) ? quoteOf(node) : undefined);
+  const { start, end } = node;
+  if (!holder) {
+    const lines = fragment.head ? [fragment.head, ...fragment.body] : fragment.body;
+    return [{ start, end, text: lines.join(draft.eol) }];
+  }
+  requireWhole(draft, holder.member);
+  const isBlockScalar = node.kind === "scalar" && node.style === "block";
+  const literal = isBlockScalar && typeof content === "string" ? writeLiteral(content) : undefined;
+  if (literal) {
+    const margin = matchAt(draft.view, lineEnd(draft.view, start), /\s*/y).split("\n").at(-1) ?? "";
+    const depth = margin.length - columnAt(draft.view, memberStart(holder.member));
+    const body = indent(literal.lines, depth > 0 ? depth : style.indent);
+    return replaceInBlock(draft, holder, { shape: "inline", head: literal.header, body });
+  }
+  const fitsInPlace = fragment.body.length === 0 && start < end && !isBlockScalar && !isBlockCollection(node);
+  return fitsInPlace ? [{ start, end, text: fragment.head }] : replaceInBlock(draft, holder, fragment);
+}
+
+/** Replaces part of a string. A templated or many-lined one keeps all its other text as it is. */
+export function replaceText(draft: Draft, place: Place, old: Value, from: string, to: string): Splice[] {
+  const { node } = place;
+  const quote = quoteOf(node);
+  const isBlockScalar = node.kind === "scalar" && node.style === "block";
+  const start = isBlockScalar ? lineEnd(draft.view, node.start) : node.start + (quote ? 1 : 0);
+  const written = draft.view.slice(start, node.end - (quote ? 1 : 0));
+  const sought = escapeIn(quote, from);
+  const at = written.lastIndexOf(sought);
+  const manyLined = (isBlockScalar || quote) && written.includes("\n") && !(from + to).includes("\n");
+  if (at >= 0 && (old instanceof Unknown || manyLined)) {
+    return [{ start: start + at, end: start + at + sought.length, text: escapeIn(quote, to) }];
+  }
+  if (old instanceof Unknown) throw new Declined(TEMPLATED);
+  return replaceValue(draft, place, applyEdits(old, [replace([], from, to)]));
+}
+
+export function dropQuotes({ node }: Place): Splice[] {
+  if (!quoteOf(node)) throw new Declined("The template expression is not in quotes.");
+  return [node.start, node.end - 1].map((start) => ({ start, end: start + 1, text: "" }));
+}

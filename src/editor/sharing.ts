@@ -1,0 +1,42 @@
+import { Declined } from "../model/edit.js";
+import type { PathSegment } from "../model/value.js";
+import { memoize } from "../support/lazy.js";
+import type { AliasNode, MapEntry, YamlNode } from "../yaml/document.js";
+import { mergedEntries } from "../yaml/navigate.js";
+import { outwards, type Place } from "./place.js";
+
+export const aliasesIn = memoize((tree: YamlNode): AliasNode[] => {
+  const aliases: AliasNode[] = [];
+  const visit = (node: YamlNode): void => {
+    if (node.kind === "alias") aliases.push(node);
+    if (node.kind === "list") for (const item of node.items) visit(item.value);
+    if (node.kind === "map") for (const entry of node.entries) [entry.key, entry.value].forEach(visit);
+  };
+  visit(tree);
+  return aliases;
+});
+
+function shared({ name }: AliasNode): Declined {
+  return new Declined(`This text is shared through the anchor &${name}, so the fix would also change each *${name}.`);
+}
+
+/** A change at this place must not show through an alias. */
+export function requireUnshared(tree: YamlNode, place: Place): void {
+  const anchored = outwards(place).filter(({ node }) => node.anchor !== undefined);
+  if (anchored.length === 0) return;
+  const alias = aliasesIn(tree).find(({ target }) => anchored.some(({ node }) => node === target));
+  if (alias) throw shared(alias);
+}
+
+/** Text that is about to go must not hold an anchor that is used elsewhere. */
+export function requireNoAnchorInUse(tree: YamlNode, node: YamlNode): void {
+  const inside = (other: YamlNode) => node.start <= other.start && other.end <= node.end;
+  const alias = aliasesIn(tree).find((each) => inside(each.target) && !inside(each));
+  if (alias) throw shared(alias);
+}
+
+/** The node that the `<<` entries among these give to a key. As in kubectl, a later merge wins. */
+export function mergedNode(entries: readonly MapEntry[], key: PathSegment): YamlNode | undefined {
+  const merged = entries.filter((entry) => entry.merge).map((entry) => mergedEntries(entry).get(String(key)));
+  return merged.findLast((entry) => entry !== undefined)?.value;
+}

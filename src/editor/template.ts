@@ -1,0 +1,106 @@
+import { Declined } from "../model/edit.js";
+import { lineStart, type Range, type Splice } from "../model/text.js";
+import { samePath, startsWithPath } from "../model/value.js";
+import { columnAt, type Draft, endOfLineAbove, startsLine } from "./draft.js";
+import { type Collection, type Member, memberEnd, memberStart, membersOf, type Place } from "./place.js";
+import { endOfMember, type TrailingLine, trailingLines } from "./trailing-lines.js";
+
+export type Conditions = readonly number[];
+
+export const TEMPLATED = "The text to change is written by a template expression; change the template by hand.";
+const UNCLEAR_END = "Template tags hide where this collection ends; add the entry by hand.";
+
+export function conditionsAt({ template }: Pick<Draft, "template">, offset: number): Conditions {
+  return template?.conditionsAt(offset) ?? [];
+}
+
+export function requireLiteral({ text, view }: Draft, { start, end }: Range): void {
+  if (text.slice(start, end) !== view.slice(start, end)) throw new Declined(TEMPLATED);
+}
+
+export function requireWithin(draft: Draft, splice: Splice, allowed: Conditions): void {
+  if (startsWithPath(allowed, conditionsAt(draft, splice.start))) return;
+  throw new Declined("The fix would land inside a template condition that the fault is not under; make it by hand.");
+}
+
+/** Only expressions within a scalar survive a move: the others count on their indent, or on their order. */
+export function requireMovable({ template, text }: Draft, { start, end }: Range): void {
+  const tags = template?.expressions.filter((tag) => tag.start < end && tag.end > start) ?? [];
+  const bound = tags.some((tag) => tag.role !== "inline" || /indent|\n/.test(text.slice(tag.start, tag.end)));
+  if (bound) throw new Declined("The text to move holds template tags that depend on their place; move it by hand.");
+}
+
+/** A member whose value goes on in text that was not read cannot be replaced or taken away. */
+export function requireWhole(draft: Draft, member: Member): void {
+  if (linesAfter(draft, member).some((line) => continues(draft, member, line))) throw new Declined(TEMPLATED);
+}
+
+/** A key that another branch writes would be written twice whenever that branch is taken. */
+export function requireFreeKey(draft: Draft, map: Place<Collection>, key: string): void {
+  const last = membersOf(map.node).at(-1);
+  if (!draft.template || !last) return;
+  const column = columnAt(draft.view, memberStart(last));
+  const outside = linesAfter(draft, last).find((line) => line.kind === "hidden" && (line.column ?? column) < column);
+  const start = map.holder ? memberStart(map.holder.member) : 0;
+  const end = outside?.end ?? linesAfter(draft, last).at(-1)?.end ?? map.node.end;
+  if (!draft.text.slice(start, end).includes(`\n${" ".repeat(column)}${key}:`)) return;
+  throw new Declined(`Another branch of the template writes ${key}; add it to this branch by hand.`);
+}
+
+/**
+ * The line end at which a block collection takes a new member: past all of its last one, and under the conditions of
+ * the collection itself. Where tags hide that place, a map takes the entry ahead of one that it has.
+ */
+export function insertionPoint(draft: Draft, collection: Place<Collection>, last: Member): number {
+  if (!draft.template) return endOfMember(draft, last);
+  const members = membersOf(collection.node);
+  const starts = [...(collection.holder ? [collection.holder.member] : []), ...members].map(memberStart);
+  const wanted = starts.map((start) => conditionsAt(draft, start)).reduce((a, b) => (b.length < a.length ? b : a));
+  const fits = (offset: number) => samePath(conditionsAt(draft, offset), wanted) && !trimsAfter(draft, offset);
+  const after = endsAfter(draft, last, wanted).find(fits);
+  if (after !== undefined) return after;
+  const ahead = (collection.node.kind === "map" ? members : [])
+    .map(memberStart)
+    .filter((start) => startsLine(draft.text, start) && lineStart(draft.text, start) > 0)
+    .map((start) => endOfLineAbove(draft.text, start))
+    .findLast(fits);
+  if (ahead === undefined) throw new Declined(UNCLEAR_END);
+  return ahead;
+}
+
+/** The line ends that are past the last member and still in its collection. */
+function endsAfter(draft: Draft, last: Member, wanted: Conditions): number[] {
+  const column = columnAt(draft.view, memberStart(last));
+  const ownEnd = endOfMember(draft, last);
+  let ends = [ownEnd];
+  for (const line of linesAfter(draft, last, wanted).filter(({ end }) => end > ownEnd)) {
+    if (line.kind === "hidden" && line.column === undefined) return [];
+    if (line.kind === "hidden" && (line.column ?? 0) < column) break;
+    if (line.kind === "hidden" && line.column === column && !("key" in last) && line.dash === false) break;
+    if (continues(draft, last, line)) ends = [];
+    ends.push(line.end);
+  }
+  return ends;
+}
+
+/** The trailing lines that can be written along with a member: they stop where its branch does. */
+function linesAfter(draft: Draft, member: Member, within = conditionsAt(draft, memberStart(member))): TrailingLine[] {
+  const lines: TrailingLine[] = [];
+  for (const line of draft.template ? trailingLines(draft, memberEnd(member)) : []) {
+    if (!startsWithPath(conditionsAt(draft, line.end), within)) break;
+    lines.push(line);
+  }
+  return lines;
+}
+
+function continues(draft: Draft, member: Member, line: TrailingLine): boolean {
+  if (line.kind !== "hidden") return false;
+  const column = columnAt(draft.view, memberStart(member));
+  if (line.column !== column) return line.column === undefined || line.column > column;
+  return "key" in member && member.value.kind === "list" && line.dash !== false;
+}
+
+/** A tag that ends in `-}}` or `-%}` would swallow the line break and indent of new text. */
+function trimsAfter({ text }: Draft, offset: number): boolean {
+  return /-[}%#]\}$/.test(text.slice(0, offset).trimEnd().slice(-3));
+}
