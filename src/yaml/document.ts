@@ -1,4 +1,4 @@
-import type { Range } from "../model/text.js";
+import type { Range, Splice } from "../model/text.js";
 import type { Value } from "../model/value.js";
 
 /** One YAML document. All offsets count from the start of its `text`. */
@@ -25,6 +25,17 @@ export interface ReadError {
   readonly offset: number;
   /** A clause that quotes nothing from the text, which may be a Secret's. */
   readonly reason: string;
+  /** Set where the reader itself can tell what to write instead. */
+  readonly mend?: Mend;
+}
+
+/** A change to a document's text. */
+export interface Mend {
+  /** An imperative, without a full stop. */
+  readonly title: string;
+  /** What may change in the cluster, unless the author's intent is evident. */
+  readonly guess?: string;
+  readonly splices: readonly Splice[];
 }
 
 /** Ends the reading of a document, and becomes its `error`. */
@@ -33,6 +44,7 @@ export class Unreadable implements ReadError {
     readonly kind: ReadError["kind"],
     readonly offset: number,
     readonly reason: string,
+    readonly mend?: Mend,
   ) {}
 }
 

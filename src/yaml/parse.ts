@@ -2,61 +2,74 @@ import { FAILSAFE_SCHEMA, type LoadOptions, load, Type, YAMLException } from "js
 import type { Value } from "../model/value.js";
 import { Unreadable } from "./document.js";
 import { LIMITS, pastLimit } from "./limits.js";
-import type { Listener } from "./parser-state.js";
+import { combine, type Listener } from "./parser-state.js";
+import { plainReason } from "./reasons.js";
+import { COLON_ENDS_FLOW_WORD, joinFlowLines, respell, restore } from "./respell.js";
 import { plainValue } from "./scalars.js";
 
-const CORE_TAG = "tag:yaml.org,2002:";
+const PLAIN = "plain";
+const TYPED_TAG = /^tag:yaml\.org,2002:(?:int|float|bool|null)$/;
+const BINARY_TAG = "tag:yaml.org,2002:binary";
+const MAX_PASSES = 20;
 
-/** js-yaml refuses the lone dash of `[-f, -]` and kubectl takes it, so this character stands in for it. */
-const LONE_DASH = "\uE001";
-
+/** kubectl ignores a tag that it does not know, and the scalar under it is a string. */
 function taggedValue(content: Value, tag = ""): Value {
-  if (typeof content !== "string") return content;
-  const name = tag.startsWith(CORE_TAG) ? tag.slice(CORE_TAG.length) : "";
-  if (name === "binary") return Buffer.from(content, "base64").toString();
-  return ["int", "float", "bool", "null"].includes(name) ? plainValue(content) : content;
+  if (typeof content !== "string") return content ?? (TYPED_TAG.test(tag) ? null : "");
+  if (tag === BINARY_TAG) return Buffer.from(content, "base64").toString();
+  return TYPED_TAG.test(tag) ? plainValue(content || "~") : content;
 }
 
 const SCHEMA = FAILSAFE_SCHEMA.extend({
-  implicit: [
-    new Type("plain", { kind: "scalar", construct: (text: string) => (text === LONE_DASH ? "-" : plainValue(text)) }),
-  ],
+  implicit: [new Type(PLAIN, { kind: "scalar", construct: plainValue })],
   explicit: (["scalar", "sequence", "mapping"] as const).map(
     (kind) => new Type("", { kind, multi: true, construct: taggedValue }),
   ),
 });
 
-export interface Parsed {
+/** A document's text, and the spelling of it that js-yaml is given. The two have the same length. */
+export interface Source {
+  readonly text: string;
+  readonly spelling: string;
+}
+
+export interface Parsed extends Source {
   /** The last of a repeated key has won. `<<` is still an ordinary key. */
   readonly value: Value | undefined;
   readonly repeatsKeys: boolean;
-  /** The text that js-yaml took: of the same length as the text given, and what a later pass must be given. */
-  readonly source: string;
 }
 
 /** Parses one document, strictly at first, so that a clean one costs one pass. `listen` is called for each pass. */
 export function parse(text: string, listen: () => Listener | undefined): Parsed {
-  let source = text;
+  let spelling = text.search(COLON_ENDS_FLOW_WORD) < 0 ? text : respell(text);
   let repeatsKeys = false;
-  for (;;) {
+  for (let pass = 1; ; pass++) {
     try {
-      return { value: runParser(source, repeatsKeys, listen()), repeatsKeys, source };
+      return { text, spelling, repeatsKeys, value: runParser({ text, spelling }, repeatsKeys, listen()) };
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
       const offset = Math.min(error.mark?.position ?? 0, text.length);
-      if (error.reason === "duplicated mapping key") repeatsKeys = true;
-      else if (isLoneDash(source, offset)) source = source.slice(0, offset) + LONE_DASH + source.slice(offset + 1);
-      else if (error.reason.startsWith("nesting exceeded")) throw pastLimit("nesting", offset);
-      else throw new Unreadable("syntax", offset, error.reason.replace(/(?: "| !<|: ).*/s, ""));
+      if (error.reason.startsWith("nesting exceeded")) throw pastLimit("nesting", offset);
+      if (error.reason === "duplicated mapping key") {
+        repeatsKeys = true;
+        continue;
+      }
+      let next = respell(spelling);
+      if (next === spelling && error.reason.startsWith("missed comma")) next = joinFlowLines(spelling, offset);
+      if (next === spelling || pass >= MAX_PASSES) throw new Unreadable("syntax", offset, plainReason(error.reason));
+      spelling = next;
     }
   }
 }
 
-function isLoneDash(text: string, offset: number): boolean {
-  return /^-[,\]}]/.test(text.slice(offset, offset + 2));
+export function runParser({ text, spelling }: Source, lastKeyWins: boolean, listen?: Listener): Value | undefined {
+  const listener = combine(spelling === text ? undefined : restoreStrings(text), listen);
+  const options = { schema: SCHEMA, json: lastKeyWins, maxDepth: LIMITS.nesting, listener };
+  return load(spelling, options as LoadOptions) as Value | undefined;
 }
 
-export function runParser(source: string, lastKeyWins: boolean, listener: Listener | undefined): Value | undefined {
-  const options = { schema: SCHEMA, json: lastKeyWins, maxDepth: LIMITS.nesting, listener };
-  return load(source, options as LoadOptions) as Value | undefined;
+function restoreStrings(text: string): Listener {
+  return (event, state) => {
+    if (event === "open" || typeof state.result !== "string") return;
+    state.result = restore(state.result, state.tag !== PLAIN && text[state.position - 1] === '"');
+  };
 }

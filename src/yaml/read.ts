@@ -1,10 +1,13 @@
-import { HOLE } from "../model/value.js";
+import { HOLE, isMap } from "../model/value.js";
 import { type PlacedDocument, type ReadError, Unreadable, type YamlDocument } from "./document.js";
 import { enforceLimits, LIMITS, type NodeCount, pastLimit } from "./limits.js";
 import { nodeValue } from "./node-value.js";
 import { type Parsed, parse } from "./parse.js";
+import { combine } from "./parser-state.js";
+import { characterRefusal, firstRefusal, mayBeRefused, watchForRefusals } from "./refusals.js";
 import { contentEnd, splitDocuments } from "./split.js";
 import { buildTree } from "./tree.js";
+import { skipTrivia } from "./trivia.js";
 
 export { splitDocuments };
 
@@ -50,23 +53,52 @@ function newFile(text: string): File {
 
 function read(text: string, masked: boolean, file: File): YamlDocument {
   try {
-    return toDocument(text, masked, { parsed: readContent(text.slice(0, contentEnd(text)), masked, file) });
+    return toDocument(text, masked, { parsed: readContent(text, masked, file) });
   } catch (error) {
     if (error instanceof Unreadable) return toDocument(text, masked, { error });
     throw error;
   }
 }
 
-function readContent(text: string, masked: boolean, file: File): Parsed {
+function readContent(whole: string, masked: boolean, file: File): Parsed {
+  const text = whole.slice(0, contentEnd(whole));
   if (text.startsWith("---")) throw new Unreadable("syntax", 0, "only a comment may follow `---` on its line");
+  if (!masked) checkFraming(text, whole);
+
   const needsCount = file.isLarge || (text.includes("&") && MAY_HAVE_ANCHOR.test(text));
+  const needsWatch = !masked && mayBeRefused(text);
   const nodesBefore = file.nodes;
+  let refusals: Unreadable[] = [];
   const parsed = parse(text, () => {
     file.nodes = nodesBefore;
-    return needsCount ? enforceLimits(file) : undefined;
+    refusals = [];
+    return combine(
+      needsCount ? enforceLimits(file) : undefined,
+      needsWatch ? watchForRefusals(text, refusals) : undefined,
+    );
   });
+  const refusal = firstRefusal(refusals);
+  if (refusal && !isJson(text)) throw refusal;
+
   const needsTree = (masked && text.includes(HOLE)) || (text.includes("<<") && MAY_HAVE_MERGE.test(text));
-  return needsTree ? { ...parsed, value: nodeValue(buildTree(parsed.source), masked) } : parsed;
+  return needsTree ? { ...parsed, value: nodeValue(buildTree(parsed), masked) } : parsed;
+}
+
+function checkFraming(content: string, whole: string): void {
+  const refusal = characterRefusal(content);
+  if (refusal && !isJson(content)) throw refusal;
+  const start = skipTrivia(content, 0);
+  if (content[start] === "%") throw new Unreadable("syntax", start, "it takes no `%` directives");
+  if (start === content.length && content !== whole) throw new Unreadable("syntax", start, "`...` ends no document");
+}
+
+/** kubectl reads JSON with a JSON parser, which has none of its YAML parser's objections. */
+function isJson(text: string): boolean {
+  try {
+    return isMap(JSON.parse(text));
+  } catch {
+    return false;
+  }
 }
 
 function toDocument(
@@ -81,7 +113,7 @@ function toDocument(
     value,
     error,
     repeatsKeys: parsed?.repeatsKeys,
-    tree: () => (parsed && value !== undefined ? buildTree(parsed.source) : undefined),
+    tree: () => (parsed && value !== undefined ? buildTree(parsed) : undefined),
     reread: masked ? readMasked : readDocument,
   };
 }

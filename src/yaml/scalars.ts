@@ -42,3 +42,7 @@ function numberValue(text: string): number | undefined {
   const value = Number(digits);
   return Number.isFinite(value) ? value + 0 : undefined; // adding zero turns -0 into 0
 }
+
+export function singleQuoted(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}

@@ -1,8 +1,8 @@
 import type { Value } from "../model/value.js";
 import type { ListItem, ListNode, MapEntry, MapNode, ScalarNode, YamlNode } from "./document.js";
 import { resolveAlias } from "./navigate.js";
-import { runParser } from "./parse.js";
-import type { ParserState } from "./parser-state.js";
+import { runParser, type Source } from "./parse.js";
+import type { Listener, ParserState } from "./parser-state.js";
 import { skipTrivia, trimEnd } from "./trivia.js";
 
 const PROPERTY = /&[^\s,[\]{}]+|!\S*/y;
@@ -15,20 +15,46 @@ interface OpenNode {
   readonly children: YamlNode[];
 }
 
-/** The nodes of a document that is known to parse, from the events of js-yaml. */
-export function buildTree(source: string): YamlNode {
-  const anchors = new Map<string, YamlNode>();
-  const open: OpenNode[] = [{ opened: 0, children: [] }];
-  runParser(source, true, (event, state) => {
+type Collection = MapNode | ListNode;
+
+/** The nodes of a document that is known to parse. */
+export function buildTree(source: Source): YamlNode {
+  const roots: YamlNode[] = [];
+  runParser(
+    source,
+    true,
+    assembleNodes(source.text, roots, (collection) => collection),
+  );
+  return roots[0] ?? emptyAt(0);
+}
+
+/** Shows each collection as it is parsed and then forgets its members, so a nested collection appears empty. */
+export function visitCollections(text: string, visit: (collection: Collection) => void): Listener {
+  return assembleNodes(text, [], (collection) => {
+    visit(collection);
+    return collection.kind === "map" ? { ...collection, entries: [] } : { ...collection, items: [] };
+  });
+}
+
+interface Assembly {
+  readonly text: string;
+  readonly anchors: Map<string, YamlNode>;
+  /** What the parent holds of a finished collection. */
+  readonly keep: (collection: Collection) => Collection;
+}
+
+function assembleNodes(text: string, roots: YamlNode[], keep: Assembly["keep"]): Listener {
+  const assembly: Assembly = { text, anchors: new Map(), keep };
+  const open: OpenNode[] = [{ opened: 0, children: roots }];
+  return (event, state) => {
     if (event === "open") {
       open.push({ opened: state.position, children: [] });
       return;
     }
-    const node = closeNode(source, open.pop() as OpenNode, state, anchors);
-    if (node.anchor !== undefined) anchors.set(node.anchor, node);
+    const node = closeNode(assembly, open.pop() as OpenNode, state);
+    if (node.anchor !== undefined) assembly.anchors.set(node.anchor, node);
     open.at(-1)?.children.push(node);
-  });
-  return open[0]?.children[0] ?? emptyAt(0);
+  };
 }
 
 /** Where a node begins, with its anchor and tag. */
@@ -36,8 +62,7 @@ export function outerStart(node: YamlNode): number {
   return node.propertiesStart ?? node.start;
 }
 
-function closeNode(text: string, open: OpenNode, state: ParserState, anchors: Map<string, YamlNode>): YamlNode {
-  const { opened, children } = open;
+function closeNode({ text, anchors, keep }: Assembly, { opened, children }: OpenNode, state: ParserState): YamlNode {
   const first = skipTrivia(text, opened);
   // Properties on the line of a block map's first key are that key's.
   const limit = state.kind === "mapping" && children[0] ? outerStart(children[0]) : state.position;
@@ -55,9 +80,7 @@ function closeNode(text: string, open: OpenNode, state: ParserState, anchors: Ma
     const style = STYLES[text[start] as string] ?? "plain";
     node = { kind: "scalar", style, value: state.result, start, end: trimEnd(text, state.position) };
   } else if (state.kind !== null) {
-    if (tried) node = tried;
-    else if (state.kind === "mapping") node = mapNode(text, start, children, state);
-    else node = listNode(text, start, children, state);
+    node = tried ?? keep((state.kind === "mapping" ? mapNode : listNode)(text, start, children, state));
   } else if (text[start] === "*" && start < state.position) {
     const end = tokenEnd(ALIAS_NAME, text, start + 1);
     const name = text.slice(start + 1, end);
