@@ -1,5 +1,5 @@
 import { HOLE } from "../model/value.js";
-import { BLOCK_SCALAR_HEADER, isDashes, isVisible, type Line, type Token } from "./lines.js";
+import { BLOCK_SCALAR_HEADER, hasContent, isDashes, isVisible, type Line, type Token } from "./lines.js";
 
 const FLOW_PUNCTUATION = /["'[\]{},]/;
 const STARTS_WITH_KEY = /^[\w./-]+:(?:\s|$)/;
@@ -25,6 +25,19 @@ export function mask(text: string, lines: readonly Line[]): string {
   }
   parts.push(blank(sourceOf(text, gap), previous));
   return parts.join("");
+}
+
+/** Masks as a key the block expression just above the line at `offset`. Undefined if there is none. */
+export function maskAsKey(view: string, lines: readonly Line[], offset: number): string | undefined {
+  const own = lines.findLastIndex((line) => (line[0]?.start ?? Infinity) <= offset);
+  const above = lines.slice(0, Math.max(own, 0)).findLast((line) => hasContent(line) || line.some(isOutput));
+  const output = above && !hasContent(above) ? above.find(isOutput) : undefined;
+  if (!output || view[output.start] === HOLE) return undefined;
+  return `${view.slice(0, output.start)}${HOLE}: ${view.slice(output.start + 3)}`;
+}
+
+function isOutput(token: Token): boolean {
+  return token.kind === "output";
 }
 
 interface Previous {

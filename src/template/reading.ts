@@ -2,11 +2,13 @@ import type { Expression, TemplateFacts, YamlDocument, YamlNode } from "../yaml/
 import { readMasked } from "../yaml/read.js";
 import { branchAt, type Excerpt } from "./excerpt.js";
 import { type Line, linesOf } from "./lines.js";
-import { mask } from "./mask.js";
+import { mask, maskAsKey } from "./mask.js";
 import { lineageOf, type Piece } from "./outline.js";
 import type { Pass } from "./pass.js";
 import { suppliersOf } from "./suppliers.js";
 import { markUnknowns } from "./unknowns.js";
+
+const MAX_ADOPTIONS = 3;
 
 /** One document on one choice of branches. */
 export interface Reading {
@@ -18,13 +20,24 @@ export interface Reading {
 export function readPass(excerpt: Excerpt, pass: Pass): Reading {
   const { text, pieces } = excerpt;
   const lines = linesOf(text, pieces, ({ branch }) => !branch || pass.has(branch.id));
-  const view = mask(text, lines);
-  const masked = readMasked(view);
-  const { value } = masked;
+  const masked = readWithAdoptions(mask(text, lines), lines);
+  const { view, value } = masked;
   const suppliers = value === undefined ? [] : suppliersOf(excerpt, lines, pass);
   const tree = suppliers.length > 0 ? masked.tree() : undefined;
   if (tree && value !== undefined) markUnknowns(view, tree, value, suppliers);
   return { document: { ...masked, text, template: factsOf(excerpt, lines) }, tree };
+}
+
+/** Lines that fit nowhere may be the children of a key that the expression above them writes. */
+function readWithAdoptions(view: string, lines: readonly Line[]): YamlDocument {
+  const first = readMasked(view);
+  let latest = first;
+  for (let adoptions = 0; latest.error && adoptions < MAX_ADOPTIONS; adoptions++) {
+    const withKey = maskAsKey(latest.view, lines, latest.error.offset);
+    if (withKey === undefined) break;
+    latest = readMasked(withKey);
+  }
+  return latest.error ? first : latest;
 }
 
 function factsOf(excerpt: Excerpt, lines: readonly Line[]): TemplateFacts {
