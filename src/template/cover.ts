@@ -5,9 +5,16 @@ import { choosePass, isDead, type Pass } from "./pass.js";
 import { type Reading, readPass } from "./reading.js";
 
 const MAX_PASSES = 48;
-/** Large documents get fewer passes, so that the work on a file stays within this many characters. */
-const MAX_CHARACTERS_READ = 16_000_000;
-const MIN_PASSES = 2;
+const MAX_CHARACTERS_REREAD = 2_000_000;
+
+/** How much of one file may still be read a second time or more. */
+export interface Budget {
+  characters: number;
+}
+
+export function newBudget(): Budget {
+  return { characters: MAX_CHARACTERS_REREAD };
+}
 
 export interface Attempt extends Reading {
   readonly pass: Pass;
@@ -20,13 +27,14 @@ export interface Coverage {
 }
 
 /** Reads a document as often as it takes to read each of its branches once. */
-export function coverBranches(excerpt: Excerpt, fileLength: number): Coverage {
+export function coverBranches(excerpt: Excerpt, budget: Budget): Coverage {
   const live = [...excerpt.writers.values()].filter((branch) => !isDead(branch));
-  let passesLeft = Math.max(MIN_PASSES, Math.min(MAX_PASSES, Math.floor(MAX_CHARACTERS_READ / fileLength)));
   let unread = live;
+  let passes = 0;
+  const mayReadAgain = () => passes < MAX_PASSES && budget.characters > 0;
 
   const attempt = (target: Branch | undefined, avoided: readonly Branch[]): Attempt => {
-    passesLeft--;
+    if (passes++ > 0) budget.characters -= excerpt.text.length;
     const pass = choosePass({ target, avoided, wanted: [...unread, ...live] });
     return { ...readPass(excerpt, pass), pass };
   };
@@ -36,7 +44,7 @@ export function coverBranches(excerpt: Excerpt, fileLength: number): Coverage {
     const required = new Set(lineageOf(target).map(({ id }) => id));
     const avoided: Branch[] = [];
     let latest = attempt(target, avoided);
-    for (let errors = 0; passesLeft > 0; ) {
+    for (let errors = 0; mayReadAgain(); ) {
       const optional = live.filter(({ id }) => latest.pass.has(id) && !required.has(id));
       const { error } = latest.document;
       const inTheWay = error
@@ -56,7 +64,7 @@ export function coverBranches(excerpt: Excerpt, fileLength: number): Coverage {
     attempts.push(result);
     const failedIn = (branch: Branch) => lineageOf(branch).some(({ id }) => id === target?.id) || !target;
     unread = unread.filter((branch) => !result.pass.has(branch.id) && !(result.document.error && failedIn(branch)));
-  } while (unread.length > 0 && passesLeft > 0);
+  } while (unread.length > 0 && mayReadAgain());
   return { attempts, unread: unread[0] };
 }
 

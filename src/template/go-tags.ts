@@ -18,14 +18,12 @@ const ACTIONS: Readonly<Record<string, TagAction>> = {
 };
 
 /** The actions of a Go text/template, in order. */
-export function goTags(text: string): Tag[] {
-  const tags: Tag[] = [];
+export function* goTags(text: string): Generator<Tag> {
   for (let start = text.indexOf("{{"); start >= 0; ) {
     const tag = tagAt(text, start);
-    tags.push(tag);
+    yield tag;
     start = text.indexOf("{{", tag.end);
   }
-  return tags;
 }
 
 function tagAt(text: string, start: number): Tag {

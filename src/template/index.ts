@@ -2,7 +2,7 @@ import type { Range } from "../model/text.js";
 import { HOLE } from "../model/value.js";
 import type { PlacedDocument, ReadError, YamlDocument } from "../yaml/document.js";
 import { splitDocuments } from "../yaml/read.js";
-import { type Attempt, coverBranches } from "./cover.js";
+import { type Attempt, coverBranches, newBudget } from "./cover.js";
 import { excerptOf } from "./excerpt.js";
 import { lineageOf, outline, type Piece } from "./outline.js";
 import type { Pass } from "./pass.js";
@@ -11,6 +11,8 @@ import { type Dialect, TemplateError } from "./tag.js";
 
 export { dialectOf, guessDialect } from "./dialect.js";
 export type { Dialect } from "./tag.js";
+
+const TOO_MANY_BRANCHES = "it has too many branches to read them all";
 
 export interface TemplateDocument extends PlacedDocument {
   /** Shared by the readings of one document. */
@@ -21,17 +23,20 @@ export interface TemplateDocument extends PlacedDocument {
 export function readTemplate(text: string, dialect: Dialect): TemplateDocument[] {
   const pieces = tryOutline(text, dialect);
   if (pieces instanceof TemplateError) {
-    return [{ offset: 0, document: unreadable(text, pieces.offset, pieces.message), variantOf: {} }];
+    return [{ offset: 0, document: unreadable(text, pieces.fault), variantOf: {} }];
   }
+  const budget = newBudget();
   return splitDocuments(withoutTags(text, pieces)).flatMap((range) => {
     const excerpt = excerptOf(text, dialect, pieces, range);
-    const { attempts, unread } = coverBranches(excerpt, text.length);
+    const { attempts, unread } = coverBranches(excerpt, budget);
     const documents = distinct(attempts).map(({ document, pass }): YamlDocument => {
       return { ...document, reread: rereader(text, dialect, range, pass) };
     });
     if (unread) {
       const piece = excerpt.pieces.find(({ branch }) => lineageOf(branch).some(({ id }) => id === unread.id));
-      documents.push(unreadable(excerpt.text, piece?.start ?? 0, "it has too many branches to read them all"));
+      documents.push(
+        unreadable(excerpt.text, { kind: "syntax", offset: piece?.start ?? 0, reason: TOO_MANY_BRANCHES }),
+      );
     }
     const variantOf = {};
     return documents.map((document) => ({ offset: range.start, document, variantOf }));
@@ -64,15 +69,14 @@ function rereader(file: string, dialect: Dialect, range: Range, pass: Pass): Yam
   return function reread(text) {
     const edited = file.slice(0, range.start) + text + file.slice(range.end);
     const pieces = tryOutline(edited, dialect);
-    if (pieces instanceof TemplateError) return { ...unreadable(text, 0, pieces.message), reread };
+    if (pieces instanceof TemplateError) return { ...unreadable(text, { ...pieces.fault, offset: 0 }), reread };
     const excerpt = excerptOf(edited, dialect, pieces, { start: range.start, end: range.start + text.length });
     return { ...readPass(excerpt, pass).document, reread };
   };
 }
 
-function unreadable(text: string, offset: number, reason: string): YamlDocument {
-  const error: ReadError = { kind: "syntax", offset, reason };
-  const reread = (edited: string) => unreadable(edited, 0, reason);
+function unreadable(text: string, error: ReadError): YamlDocument {
+  const reread = (edited: string) => unreadable(edited, { ...error, offset: 0 });
   return { text, view: text, value: undefined, error, tree: () => undefined, reread };
 }
 

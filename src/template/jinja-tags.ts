@@ -16,20 +16,18 @@ const ACTIONS = new Map<string, TagAction>([
 ]);
 
 /** The statements, expressions and comments of a Jinja template, in order. */
-export function jinjaTags(text: string): Tag[] {
-  const tags: Tag[] = [];
+export function* jinjaTags(text: string): Generator<Tag> {
   const opening = /\{[{%#]/g;
   const endRaw = /\{%[-+]?\s*endraw\b/g;
   for (let match = opening.exec(text); match; ) {
     const tag = tagAt(text, match.index);
-    tags.push(tag);
+    yield tag;
     const isRaw = tag.action === "scope" && tag.code === "raw";
     const next = isRaw ? endRaw : opening;
     next.lastIndex = tag.end;
     match = next.exec(text);
     if (isRaw && !match) throw new TemplateError("a raw block has no endraw", tag.start);
   }
-  return tags;
 }
 
 function tagAt(text: string, start: number): Tag {

@@ -6,6 +6,8 @@ import { type Dialect, type Tag, TemplateError } from "./tag.js";
 
 /** Each `else if` counts as one level. */
 const MAX_NESTING = 200;
+const MAX_TAGS = 100_000;
+const MAX_LENGTH = 8_000_000;
 
 /** One side of a condition or loop. Every one has two, whether or not its `else` is written. */
 export interface Branch {
@@ -40,7 +42,7 @@ export function lineageOf(branch: Branch | undefined): Branch[] {
 
 /** Cuts a template into pieces that cover its text. Throws a TemplateError if its tags do not pair up. */
 export function outline(text: string, dialect: Dialect): Piece[] {
-  const tags = withoutBodies(dialect === "go" ? goTags(text) : jinjaTags(text));
+  const tags = withoutBodies(tagsWithinLimits(text, dialect));
   const nesting = new Nesting(dialect);
   const pieces: Piece[] = [];
   const addText = (before: Tag | undefined, after: Tag | undefined) => {
@@ -59,6 +61,17 @@ export function outline(text: string, dialect: Dialect): Piece[] {
   addText(tags.at(-1), undefined);
   nesting.finish();
   return pieces;
+}
+
+function tagsWithinLimits(text: string, dialect: Dialect): Tag[] {
+  const pastLimit = (amount: number, unit: string, offset: number) =>
+    new TemplateError(`it is past the limit of ${amount.toLocaleString("en")} ${unit} in a template`, offset, "limit");
+  if (text.length > MAX_LENGTH) throw pastLimit(MAX_LENGTH, "characters", 0);
+  const tags: Tag[] = [];
+  for (const tag of dialect === "go" ? goTags(text) : jinjaTags(text)) {
+    if (tags.push(tag) > MAX_TAGS) throw pastLimit(MAX_TAGS, "tags", tag.start);
+  }
+  return tags;
 }
 
 /** Joins each definition or filter with its body into one tag, since the body is not written as it stands. */

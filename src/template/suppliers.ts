@@ -67,7 +67,8 @@ function outputReach({ piece }: Output, position: Position, dialect: Dialect): R
   if (filters.length === 0) {
     if (INCLUDES.test(code))
       return joined || position.column === 0 ? ANYWHERE : { ...ANYWHERE, column: position.column };
-    if (joined || !position.startsLine) return SERIALIZES.test(code) ? ANYWHERE : { ...SAME_LINE, from: 0 };
+    if (joined) return SERIALIZES.test(code) ? ANYWHERE : { ...SAME_LINE, from: 0 };
+    if (!position.startsLine) return SAME_LINE;
     const { column } = position;
     return column === 0 ? ANYWHERE : { from: column, to: column, column };
   }

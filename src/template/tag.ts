@@ -1,4 +1,5 @@
 import type { Range } from "../model/text.js";
+import type { ReadError } from "../yaml/document.js";
 
 export type Dialect = "go" | "jinja";
 
@@ -30,12 +31,11 @@ export interface Tag extends Range {
 /** A template that its own engine would refuse, or that is past a limit. */
 export class TemplateError extends Error {
   override readonly name = "TemplateError";
+  readonly fault: ReadError;
 
-  constructor(
-    reason: string,
-    readonly offset: number,
-  ) {
+  constructor(reason: string, offset: number, kind: ReadError["kind"] = "syntax") {
     super(reason);
+    this.fault = { kind, offset, reason };
   }
 }
 

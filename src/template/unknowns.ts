@@ -39,51 +39,56 @@ function markCollection(view: string, node: MapNode | ListNode, value: Value, su
   for (const [child, own] of groupBy(inside, childBefore)) {
     const current = child && lastOfKey.get(child.key) === child ? childOf(value, child.key) : undefined;
     if (!child || current === undefined) continue;
-    const unknown = markNode(view, child.node, current, own, { column, isKey: node.kind === "map" });
-    if (!unknown) continue;
-    if (Array.isArray(value)) value[child.key as number] = unknown;
-    else setKey(value, child.key as string, unknown);
+    const marked = markNode(view, child.node, current, own, { column, isKey: node.kind === "map" });
+    if (marked === current) continue;
+    if (Array.isArray(value)) value[child.key as number] = marked;
+    else setKey(value, child.key as string, marked);
   }
 }
 
-/** Returns what must stand in the value's place, if it cannot stay. */
-function markNode(
-  view: string,
-  node: YamlNode,
-  value: Value,
-  suppliers: readonly Supplier[],
-  holder: Holder,
-): Unknown | undefined {
-  if (node.kind === "alias") return undefined;
-  if (node.kind === "scalar") return unknownScalar(node, value, suppliers, holder);
+/** Returns the value, or what must stand in its place. */
+function markNode(view: string, node: YamlNode, value: Value, suppliers: readonly Supplier[], holder: Holder): Value {
+  if (node.kind === "alias") return value;
+  if (node.kind === "scalar") return scalarValue(view, node, value, suppliers, holder);
   // Lines that stand deeper than a supplier above them are the children of a key that it writes.
   const isAdopted = ({ offset, column = Infinity }: Supplier) =>
     offset < node.start && !node.flow && column < columnOf(view, node.start);
   if (suppliers.some(isAdopted)) return new Unknown();
   markCollection(view, node, value, suppliers);
-  return undefined;
+  return value;
 }
 
-function unknownScalar(
+function scalarValue(
+  view: string,
   node: ScalarNode,
   value: Value,
   suppliers: readonly Supplier[],
   holder: Holder,
-): Unknown | undefined {
+): Value {
   if (node.style === "empty") {
     const firstColumn = holder.column + (holder.isKey ? 0 : 1);
-    return suppliers.some(({ to }) => to >= firstColumn) ? new Unknown() : undefined;
+    return suppliers.some(({ to }) => to >= firstColumn) ? new Unknown() : value;
   }
-  const precedes = suppliers.some(({ offset, to }) => offset < node.start && to >= 0);
-  const interrupts = suppliers.some(({ offset }) => node.start < offset && offset < node.end);
-  const continues = suppliers.some(({ offset, to, column = -1 }) => {
+  const isString = node.style !== "plain";
+  if (suppliers.some(({ offset, to }) => offset < node.start && to >= 0)) return new Unknown();
+  const blanksWithin = ({ offset }: Supplier) => node.start < offset && offset < node.end && view[offset] !== HOLE;
+  if (suppliers.some(blanksWithin)) return new Unknown(HOLE, isString);
+
+  const shown = node.style === "block" ? withoutBlankedTail(view, node, value) : value;
+  const continues = ({ offset, to, column = -1 }: Supplier) => {
     if (offset < node.end) return false;
-    return node.style === "block" ? to > holder.column : node.style === "plain" && column > holder.column;
-  });
-  if (precedes || interrupts) return new Unknown(HOLE, node.style !== "plain" && !precedes);
-  if (!continues) return undefined;
-  const text = value instanceof Unknown ? value.text : String(value);
-  return new Unknown(text.endsWith(HOLE) ? text : text + HOLE, node.style !== "plain");
+    return node.style === "block" ? to > holder.column : !isString && column > holder.column && view[node.end] !== ",";
+  };
+  if (!suppliers.some(continues)) return shown;
+  const text = shown instanceof Unknown ? shown.text : String(shown);
+  return new Unknown(text.endsWith(HOLE) ? text : text + HOLE, isString);
+}
+
+/** The blanks that stand for tags below a block scalar are read as its last lines. */
+function withoutBlankedTail(view: string, node: ScalarNode, value: Value): Value {
+  const stripsLineBreak = /^[|>]\d?-/.test(view.slice(node.start, node.start + 3));
+  const trim = (text: string) => (text.trim() === "" || stripsLineBreak ? text.trimEnd() : `${text.trimEnd()}\n`);
+  return value instanceof Unknown ? new Unknown(trim(value.text), true) : trim(String(value));
 }
 
 function childrenOf(node: MapNode | ListNode): Child[] {

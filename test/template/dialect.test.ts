@@ -30,12 +30,15 @@ describe("dialectOf", () => {
   });
 
   it.each([
-    ["quotes", "a: \"{{ x }}\"\nb: 'it''s {{ x }}'\nc: [\"\\\" {{ x }}\"]"],
+    ["quotes", 'a: "{{ x }}"\nb: \'it\'\'s {{ x }}\'\nc: ["\\" {{ x }}"]'],
     ["quotes over several lines", "a: '{\n{{ x }}\n}'"],
     ["comments", "# {{ x }}\na: 1 # {% if x %}\n--- # {{ x }}"],
     ["block scalars", "a: |-\n  {{ x }}\n\n  {% if x %}\nb:\n- &c > # note\n  {{ x }}"],
     ["an alert's text", "a: Pod {{ $labels.pod }} is at {{ $value | humanize }}"],
-    ["an alert's text that is folded", "a: Pod\n  {{ $labels.pod }} has {{ printf\n  $value }} errors in {{\n  $labels.x }}"],
+    [
+      "an alert's text that is folded",
+      "a: Pod\n  {{ $labels.pod }} has {{ printf\n  $value }} errors in {{\n  $labels.x }}",
+    ],
     ["JSON", '{"a": {"b": "{{ x }}"}}'],
     ["a log format", "a: x %{%Y}t"],
   ])("sees none in %s", (_, text) => {

@@ -5,7 +5,25 @@ import { dialectOf, readTemplate } from "../../src/template/index.js";
 
 const SETTINGS = { seed: 20_260_101, numRuns: Number(process.env.KUBEMEND_FUZZ_RUNS ?? 300) };
 
-const YAML_BITS = ["\n", "\n", "\r\n", "\n  ", "  ", "a: ", "b:", "- ", "x", "|", '"', "'", "[", "]", ",", " #", "\n---\n"];
+const YAML_BITS = [
+  "\n",
+  "\n",
+  "\r\n",
+  "\n  ",
+  "  ",
+  "a: ",
+  "b:",
+  "- ",
+  "x",
+  "|",
+  '"',
+  "'",
+  "[",
+  "]",
+  ",",
+  " #",
+  "\n---\n",
+];
 const SYNTAX = {
   go: {
     bits: ["{{ .x }}", "{{- toYaml . | nindent 2 }}", "{{/* c */ -}}", "{{ $a := 1 }}", "{{ .x\n}}", "{{", "}}"],

@@ -69,7 +69,10 @@ describe("expressions that write lines", () => {
     "open a flow list": ["a: [\n  1,\n  {{ .x }}\n]", "{a: [1, …]}"],
     "continue a plain scalar": ["a:\n- --x=\n  {{- range .x }}{{ . }},{{ end }}\nb: 1", "{a: [--x=?], b: 1}"],
     "open a block scalar": ["a: |\n      {{ .x | indent 2 }}\n  text\nb: 1", '{a: "?", b: 1}'],
-    "are a whole block scalar": ["a: |-\n{{ .x | indent 2 }}\nb: | {{ .x | nindent 2 }}\nc: 1", '{a: "?", b: "?", c: 1}'],
+    "are a whole block scalar": [
+      "a: |-\n{{ .x | indent 2 }}\nb: | {{ .x | nindent 2 }}\nc: 1",
+      '{a: "?", b: "?", c: 1}',
+    ],
     "leave a block scalar before a shallower one known": [
       "s:\n  a: |-\n    text\n{{ toYaml .x | indent 2 }}",
       "{s: {a: text, …}}",
@@ -79,7 +82,10 @@ describe("expressions that write lines", () => {
 
 describe("Go branches", () => {
   cases("go", {
-    "independent ones are read together": ["{{ if .a }}\na: 1\n{{ end }}\n{{ with .b }}\nb: 2\n{{ end }}", "{a: 1, b: 2}"],
+    "independent ones are read together": [
+      "{{ if .a }}\na: 1\n{{ end }}\n{{ with .b }}\nb: 2\n{{ end }}",
+      "{a: 1, b: 2}",
+    ],
     "each of a chain is read": [
       "{{ if .a }}\nk: 1\n{{ else if .b }}\nk: 2\n{{ else }}\nk: 3\n{{ end }}",
       "{k: 1}",
@@ -112,26 +118,35 @@ describe("Go branches", () => {
       "{m: [2, …]}",
     ],
     "a broken one loses no other": [
-      "a: 1\n{{ if .a }}\nb: [\n{{ end }}\n{{ if .b }}\nc: 1\n{{ end }}",
+      "a: 1\n{{ if .a }}\nb: c: d\n{{ end }}\n{{ if .b }}\nc: 1\n{{ end }}",
       "{a: 1, c: 1, …}",
-      "error on line 7",
+      "error on line 3",
     ],
-    "an error outside them is given once": ["a: b: c\n{{ if .a }}\nb: 1\n{{ else }}\nb: 2\n{{ end }}", "error on line 1"],
+    "an error outside them is given once": [
+      "a: b: c\n{{ if .a }}\nb: 1\n{{ else }}\nb: 2\n{{ end }}",
+      "error on line 1",
+    ],
     "one that contradicts its parent is still read": [
       "{{ if .on }}\n{{ with .b }}\n{{ if not .on }}\nk: 1\n{{ end }}\n{{ end }}\n{{ end }}",
       "{k: 1}",
     ],
     "`if false` is not read": ["a: 1\n{{ if false }}\n]\n{{ end }}", "{a: 1, …}"],
-    "a loop's body is read once": ["l:\n{{ range $i, $x := .l }}\n- n: {{ $x }}\n{{ end }}", "{l: [{n: ?}]}"],
+    "a loop's body is read once": ["l:\n{{ range $i, $x := .l }}\n- k: {{ $x }}\n{{ end }}", "{l: [{k: ?}]}"],
     "a loop makes a block scalar unknown": ["a: |\n  x\n{{ range .l }}\n  y\n{{ end }}\n  z\nb: 1", '{a: "?", b: 1}'],
     "they span documents": ["{{ if .a }}\na: 1\n---\nb: 1\n{{ else }}\nb: 2\n{{ end }}", "{a: 1}", "{b: 1}", "{b: 2}"],
     "a separator follows a tag": ["a: 1\n{{ if .a }}---\nb: 1\n{{ end }}", "{a: 1}", "{b: 1}"],
     "within a line they choose a value": ["a: {{ if .x }}1{{ else }}b{{ end }}", "{a: 1}", "{a: b}"],
-    "within a word they make it unknown": ['a: x{{ if .x }}:{{ end }}y\nb: "x {{ if .x }}y{{ end }}"', '{a: x?:?y, b: "?"}'],
+    "within a word they make it unknown": [
+      'a: x{{ if .x }}:{{ end }}y\nb: "x {{ if .x }}y{{ end }}"',
+      '{a: x?:?y, b: "?"}',
+    ],
     "within a flow list they add items": ['a: ["x"{{ if .x }}, "z"{{ end }}]', "{a: [x, z]}"],
     "before a key they take no room": ["m:\n  a: 1\n  {{ if .x }}b: 2{{ end }}\n  c: 3", "{m: {a: 1, b: 2, c: 3}}"],
     "after a dash they take no room": ["l:\n- {{ if .x }}a: 1{{ end }}\n  b: 2", "{l: [{a: 1, b: 2}]}"],
-    "trimming moves a line to its tag's column": ["m:\n  a: 1\n  {{ if .x -}}\n      b: 2\n  {{- end }}", "{m: {a: 1, b: 2}}"],
+    "trimming moves a line to its tag's column": [
+      "m:\n  a: 1\n  {{ if .x -}}\n      b: 2\n  {{- end }}",
+      "{m: {a: 1, b: 2}}",
+    ],
     "trimming joins a value to its key": ["a:\n{{- if .x }} 1{{ end }}\nb: 2", "{a: 1, b: 2}"],
   });
 });
@@ -150,12 +165,18 @@ describe("Jinja", () => {
       "{k: 2, j: 1}",
     ],
     "a loop with else": ["l:\n{% for x in xs %}\n- 1\n{% else %}\n- 2\n{% endfor %}", "{l: [1]}", "{l: [2]}"],
-    "a loop in a flow list": ['l: [{% for x in xs %}"{{ x }}"{% if not loop.last %},{% endif %}{% endfor %}]', '{l: ["?"]}'],
+    "a loop in a flow list": [
+      'l: [{% for x in xs %}"{{ x }}"{% if not loop.last %},{% endif %}{% endfor %}]',
+      '{l: ["?"]}',
+    ],
     "indent leaves the first line alone": [
       "s:\n  m:\n    a: 1\n    {{ x | to_nice_yaml(indent=2) | indent(4) }}",
       "{s: {m: {a: 1, …}}}",
     ],
-    "indent pads the first line on request": ["m:\n  a: 1\n{{ x | to_yaml | indent(2, first=True) }}", "{m: {a: 1, …}}"],
+    "indent pads the first line on request": [
+      "m:\n  a: 1\n{{ x | to_yaml | indent(2, first=True) }}",
+      "{m: {a: 1, …}}",
+    ],
     "include and filter write unknown lines": [
       "a:\n  {% include 'x' %}\nb:\n  {% filter upper %}\n  ]\n  {% endfilter %}",
       "{a: ?, b: ?, …}",
@@ -179,7 +200,8 @@ describe("a template that its engine would refuse", () => {
 });
 
 describe("a reading", () => {
-  const text = "{{ if .on }}\na: 1\n---\nb: {{ .b }}\n{{ if .x }}\nk: 1\n{{ else }}\nk: 2\n{{ .more }}\n{{ end }}{{ end }}\n";
+  const text =
+    "{{ if .on }}\na: 1\n---\nb: {{ .b }}\n{{ if .x }}\nk: 1\n{{ else }}\nk: 2\n{{ .more }}\n{{ end }}{{ end }}\n";
   const [first, second, third] = readTemplate(text, "go");
 
   it("keeps the document's own text, and shares variantOf with its other readings only", () => {
@@ -190,7 +212,14 @@ describe("a reading", () => {
 
   it("lists every tag with its role, read or not", () => {
     const { expressions } = second.document.template;
-    expect(expressions.map(({ role }) => role)).toEqual(["inline", "control", "control", "block", "control", "control"]);
+    expect(expressions.map(({ role }) => role)).toEqual([
+      "inline",
+      "control",
+      "control",
+      "block",
+      "control",
+      "control",
+    ]);
     expect(second.document.text.slice(expressions[0].start, expressions[0].end)).toBe("{{ .b }}");
   });
 
@@ -213,7 +242,12 @@ describe("limits", () => {
   const reasons = (text) => readTemplate(text, "go").flatMap(({ document }) => document.error?.reason ?? []);
 
   it("refuses blocks that nest too deep", () => {
-    expect(reasons("{{ if .a }}".repeat(100_000))).toEqual(["template blocks nest more than 200 deep"]);
+    expect(reasons("{{ if .a }}".repeat(1000))).toEqual(["template blocks nest more than 200 deep"]);
+  });
+
+  it("refuses a template that is too long or has too many tags", () => {
+    expect(reasons("{{.}}".repeat(100_001))).toEqual(["it is past the limit of 100,000 tags in a template"]);
+    expect(reasons(" ".repeat(8_000_001))).toEqual(["it is past the limit of 8,000,000 characters in a template"]);
   });
 
   it("says so when branches are left unread", () => {
