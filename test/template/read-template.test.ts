@@ -67,7 +67,7 @@ describe("expressions that write lines", () => {
     "may write the key of the lines below": ["a:\n  {{ toYaml .x | nindent 2 }}\n    b: 1", "{a: ?}"],
     "may write the key of a list that fits nowhere": ['a: 1\n{{ .Files.Get "x" }}\n- b\nc: 2', "{a: 1, c: 2, …}"],
     "open a flow list": ["a: [\n  1,\n  {{ .x }}\n]", "{a: [1, …]}"],
-    "continue a plain scalar": ["a:\n- --x=\n  {{- range .x }}{{ . }},{{ end }}\nb: 1", "{a: [--x=?], b: 1}"],
+    "continue a plain scalar": ["a:\n- --x=\n  {{- range .x }}{{ . }},{{ end }}\nb: 1", "{a: [--x=?,], b: 1}"],
     "open a block scalar": ["a: |\n      {{ .x | indent 2 }}\n  text\nb: 1", '{a: "?", b: 1}'],
     "are a whole block scalar": [
       "a: |-\n{{ .x | indent 2 }}\nb: | {{ .x | nindent 2 }}\nc: 1",
