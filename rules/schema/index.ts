@@ -1,3 +1,14 @@
 import type { Rule } from "../../src/rule.js";
+import invalidEnumValue from "./invalid-enum-value.js";
+import missingField from "./missing-field.js";
+import unknownField from "./unknown-field.js";
+import violatedConstraint from "./violated-constraint.js";
+import wrongType from "./wrong-type.js";
 
-export const schemaRules: readonly Rule[] = [];
+export const schemaRules: readonly Rule[] = [
+  unknownField,
+  wrongType,
+  missingField,
+  invalidEnumValue,
+  violatedConstraint,
+];

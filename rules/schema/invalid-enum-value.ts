@@ -1,0 +1,65 @@
+import { defineRule, nearestWord, type Remedy, remove, set } from "../../src/rule.js";
+import { describeEnum, nameOf } from "../../src/schema/describe.js";
+import type { Place } from "../../src/schema/fault.js";
+import { schemaFaults } from "../../src/schema/schema-of.js";
+
+export default defineRule({
+  id: "invalid-enum-value",
+  severity: "error",
+  general: true,
+  summary: "A field with a fixed set of values must hold one of them.",
+  why: `The API server compares such values exactly, case included.
+
+The fix writes the value that a misspelling or a wrong case stands for. Completing part of a value is unsafe.`,
+  example: `apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  type: Loadbalancer
+  ports:
+    - port: 80
+      protocol: tcp
+`,
+  check({ resource, cluster, report }) {
+    for (const place of schemaFaults(resource, cluster)?.outsideEnum ?? []) {
+      const { field, schema } = place;
+      report({
+        at: field,
+        message: `${nameOf(field)} must be ${describeEnum(schema)}, not ${field.shown}`,
+        ...mend(place),
+      });
+    }
+  },
+});
+
+function mend({ field, schema, parent }: Place): Remedy {
+  const text = field.raw ?? "";
+  if (text === "" && !parent?.schema.required?.includes(String(field.key))) {
+    return { fix: { title: "Remove the empty value", safety: "safe", edits: [remove(field)] } };
+  }
+  const values = (schema.enum ?? []).filter((value) => typeof value === "string").filter(Boolean);
+  const meant = typeof text === "string" ? valueMeant(text, values) : undefined;
+  if (!meant) return { noFix: `Choose ${describeEnum(schema)}.` };
+  const { value, evident } = meant;
+  const safety = evident ? "safe" : { unsafe: `${value} is the nearest value, and may not be the one meant.` };
+  return { fix: { title: `Write ${value}`, safety, edits: [set(field, value)] } };
+}
+
+function valueMeant(text: string, values: readonly string[]): { value: string; evident: boolean } | undefined {
+  const bare = (word: string) => word.replace(/[-_\s]/g, "").toLowerCase();
+  const [same, ...alike] = values.filter((value) => bare(value) === bare(text));
+  if (same !== undefined) return { value: same, evident: alike.length === 0 };
+  const nearest = nearestWord(text, values);
+  // In a short word or a number, one character makes another value: `UDP` and `UDS`, `TLSv1.2` and `TLSv1.3`.
+  if (nearest !== undefined)
+    return { value: nearest, evident: text.length > 4 && digitsOf(text) === digitsOf(nearest) };
+  const [partial, ...others] = values.filter(
+    (value) => bare(text).length > 2 && (bare(value).startsWith(bare(text)) || bare(text).startsWith(bare(value))),
+  );
+  return partial === undefined || others.length > 0 ? undefined : { value: partial, evident: false };
+}
+
+function digitsOf(text: string): string {
+  return text.replace(/\D/g, "");
+}

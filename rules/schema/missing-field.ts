@@ -1,0 +1,124 @@
+import {
+  defineRule,
+  type Field,
+  groupBy,
+  listWords,
+  move,
+  type Problem,
+  type Remedy,
+  remove,
+  set,
+} from "../../src/rule.js";
+import { describeEnum, describeType, nameOf } from "../../src/schema/describe.js";
+import type { Place } from "../../src/schema/fault.js";
+import { schemaFaults } from "../../src/schema/schema-of.js";
+
+export default defineRule({
+  id: "missing-field",
+  severity: "error",
+  general: true,
+  summary: "Every field that the schema requires must be set.",
+  why: `The API server refuses an object that lacks a required field. A null counts as unset, and in a built-in kind so
+does an empty string or list. Nothing is missing from a Kustomize patch, or where a template may supply it.
+
+The fix removes an empty list item, joins an item that a stray dash has split in two, and sets a field that can take
+only one value. Any other value is yours to choose.`,
+  example: `apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      env:
+        - name: MODE
+        - value: production
+`,
+  check({ resource, cluster, report }) {
+    const missing = schemaFaults(resource, cluster)?.missing;
+    if (!missing?.length) return;
+    const gaps = [...groupBy(missing, (place) => place.parent?.field)].flatMap(([owner, places]) =>
+      owner ? [{ owner, places }] : [],
+    );
+    const gapIn = new Map(gaps.map((gap) => [gap.owner.raw, gap]));
+    for (const gap of gaps) {
+      const { owner, places } = gap;
+      const next = gapIn.get(neighbour(owner, 1)?.raw);
+      // Of the two halves of an item, the second reports for both.
+      if (next && firstHalfOf(next)) continue;
+      const problem = emptyItem(gap) ?? splitItem(gap);
+      if (problem) report(problem);
+      else for (const place of places) report(missingField(owner, place));
+    }
+  },
+});
+
+/** A map, and the required fields that it lacks. */
+interface Gap {
+  readonly owner: Field;
+  readonly places: readonly Place[];
+}
+
+function neighbour(item: Field, step: number): Field | undefined {
+  return typeof item.key === "number" ? item.parent?.at(item.key + step) : undefined;
+}
+
+function lacks({ owner, places }: Gap): string {
+  return `${nameOf(owner)} lacks ${listWords(places.map(({ field }) => nameOf(field)))}`;
+}
+
+function emptyItem(gap: Gap): Problem | undefined {
+  const { owner, places } = gap;
+  if (typeof owner.key !== "number" || owner.entries().length > 0) return undefined;
+  return {
+    at: places[0]?.field ?? owner,
+    message: `${lacks(gap)}, as it is an empty item`,
+    covers: [owner],
+    fix: { title: "Remove the empty item", safety: "safe", edits: [remove(owner)] },
+  };
+}
+
+/** The item before, if it has all that this one lacks and nothing that this one has. */
+function firstHalfOf({ owner, places }: Gap): Field | undefined {
+  const previous = neighbour(owner, -1);
+  if (!previous?.isMap || !previous.closed || owner.entries().length === 0) return undefined;
+  const completes = places.every(({ field }) => previous.at(String(field.key)).present);
+  return completes && owner.entries().every(([key]) => previous.at(key).raw === undefined) ? previous : undefined;
+}
+
+function splitItem(gap: Gap): Problem | undefined {
+  const { owner, places } = gap;
+  const previous = firstHalfOf(gap);
+  if (!previous) return undefined;
+  return {
+    at: places[0]?.field ?? owner,
+    message: `${lacks(gap)}: its dash seems to split ${nameOf(previous)} in two`,
+    covers: [owner],
+    fix: {
+      title: "Join it to the item before",
+      safety: { unsafe: `Its fields take effect in ${nameOf(previous)}, and it is no longer an item of its own.` },
+      edits: [...owner.entries().map(([key, child]) => move(child, previous.at(key))), remove(owner)],
+    },
+  };
+}
+
+function missingField(owner: Field, place: Place): Problem {
+  const { field } = place;
+  const message = field.present
+    ? `${nameOf(field)} is empty, but ${nameOf(owner)} requires it`
+    : `${nameOf(owner)} lacks the required field ${nameOf(field)}`;
+  return { at: field, message, ...supply(place) };
+}
+
+function supply({ field, schema }: Place): Remedy {
+  const [only, other] = schema.enum ?? [];
+  if (only === undefined || other !== undefined) {
+    const expected = schema.enum ? describeEnum(schema) : describeType(schema) || "a value";
+    const contents = schema.required?.length ? ` with ${listWords(schema.required)}` : "";
+    return { noFix: `Set ${nameOf(field)} to ${expected}${contents}.` };
+  }
+  return {
+    fix: { title: `Set ${nameOf(field)} to ${describeEnum(schema)}`, safety: "safe", edits: [set(field, only)] },
+  };
+}

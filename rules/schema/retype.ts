@@ -1,0 +1,184 @@
+import {
+  type Field,
+  type Fix,
+  HOLE,
+  move,
+  remove,
+  type Safety,
+  set,
+  Unknown,
+  unquote,
+  type Value,
+  type ValueMap,
+} from "../../src/rule.js";
+import type { Place } from "../../src/schema/fault.js";
+import { fits } from "../../src/schema/fit.js";
+import { allows, hasType, type Schema } from "../../src/schema/schema.js";
+
+const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
+
+/** The fix that gives a value the type which its schema wants, where its meaning can be told. */
+export function retype(place: Place): Fix | undefined {
+  const { field, schema } = place;
+  const value = field.raw;
+  if (value instanceof Unknown) return retypeExpression(field, value, schema);
+  if (
+    value === null ||
+    (field.closed && (value === "" || ((field.isMap || field.isList) && !field.children().length)))
+  ) {
+    return retypeEmpty(field, schema);
+  }
+  if (field.isMap) return retypeMap(place);
+  if (field.isList) return retypeList(field, schema);
+  if (allows(schema, "array")) return scalarToList(field, schema.items ?? {});
+  if (allows(schema, "object")) return scalarToMap(field, schema);
+  return retypeScalar(field, schema);
+}
+
+function rewrite(field: Field, value: Value, title: string, safety: Safety = "safe"): Fix {
+  return { title, safety, edits: [set(field, value)] };
+}
+
+function retypeExpression(field: Field, value: Unknown, schema: Schema): Fix | undefined {
+  const wantsCollection = allows(schema, "array") || allows(schema, "object");
+  if (wantsCollection && value.text !== HOLE) return undefined;
+  const safety = wantsCollection ? { unsafe: "The expression must write valid YAML on one line." } : "safe";
+  return { title: "Remove the quotes", safety, edits: [unquote(field)] };
+}
+
+function retypeEmpty(field: Field, schema: Schema): Fix {
+  if (field.raw !== null && allows(schema, "array")) return rewrite(field, [], "Write an empty list");
+  if (field.raw !== null && allows(schema, "object")) return rewrite(field, {}, "Write an empty map");
+  return { title: "Remove the empty value", safety: "safe", edits: [remove(field)] };
+}
+
+function retypeScalar(field: Field, schema: Schema): Fix | undefined {
+  const value = field.raw;
+  if (typeof value !== "string" && allows(schema, "string")) return quote(field, schema);
+  const text = String(value).trim();
+  if (allows(schema, "boolean")) {
+    if (/^(true|yes|on|y|1)$/i.test(text)) return rewrite(field, true, "Write true");
+    return /^(false|no|off|n|0)$/i.test(text) ? rewrite(field, false, "Write false") : undefined;
+  }
+  if (typeof value === "number") {
+    return rewrite(field, Math.ceil(value), `Round up to ${Math.ceil(value)}`, { unsafe: "The value changes." });
+  }
+  const number = numberMeant(text, String(field.key));
+  return number !== undefined && hasType(number, schema)
+    ? rewrite(field, number, `Write the number ${number}`)
+    : undefined;
+}
+
+function quote(field: Field, schema: Schema): Fix | undefined {
+  // A string in a quantity or int-or-string has a syntax of its own, which `true` or `1.5` does not meet.
+  if (schema.types?.length !== 1) return undefined;
+  const text = field.written ?? String(field.raw);
+  if (field.resource.type === "Secret" && field.parent?.key === "data") {
+    const unsafe = "It takes the value for plain text, not for base64.";
+    return rewrite(field, btoa(text), "Encode the value as base64", { unsafe });
+  }
+  return rewrite(field, text, "Quote the value");
+}
+
+function numberMeant(text: string, key: string): number | undefined {
+  if (/mode$/i.test(key) && /^0o?[0-7]+$/.test(text)) return Number.parseInt(text.replace("o", ""), 8);
+  if (/^[-+]?\d{1,15}(\.\d+)?$/.test(text)) return Number(text);
+  const [, amount, unit = ""] = /^(\d{1,9}) ?([smhd])$/.exec(text) ?? [];
+  return amount && /seconds/i.test(key) ? Number(amount) * (SECONDS_IN[unit] ?? 1) : undefined;
+}
+
+function scalarToList(field: Field, items: Schema): Fix | undefined {
+  const value = field.raw ?? null;
+  const key = String(field.key);
+  if (typeof value === "string" && /^(command|args)$/.test(key) && /\s/.test(value.trim())) {
+    // No shell reads a command, so quotes, pipes and the like have no list form.
+    if (/["'`|&;<>$\\*\n]/.test(value)) return undefined;
+    return rewrite(field, value.trim().split(/\s+/), "Split into a list of words", {
+      unsafe: "Each word becomes an argument.",
+    });
+  }
+  if (typeof value === "string" && !/^(command|args)$/.test(key) && value.includes(",") && allows(items, "string")) {
+    return rewrite(
+      field,
+      value.split(",").map((part) => part.trim()),
+      "Split into a list",
+      { unsafe: "Each part between commas becomes an item." },
+    );
+  }
+  // `-name` lacks the blank that makes it a list item.
+  if (typeof value === "string" && /^-[^-]/.test(value) && !/^(command|args)$/.test(key)) return undefined;
+  const item = allows(items, "string") && typeof value !== "string" ? (field.written ?? String(value)) : value;
+  const wrapped = hasType(item, items) ? item : mapAround(item, items);
+  return wrapped === undefined ? undefined : rewrite(field, [wrapped], "Make it a list of one item");
+}
+
+function scalarToMap(field: Field, schema: Schema): Fix | undefined {
+  const map = mapAround(field.raw ?? null, schema);
+  return map && rewrite(field, map, `Write it as a map with ${Object.keys(map).join(" and ")}`);
+}
+
+/** The map that a scalar is short for: `80` for a port, `regcred` for a reference, `A=b` for a variable or a label. */
+function mapAround(value: Value, schema: Schema): ValueMap | undefined {
+  const [, name, text] = (typeof value === "string" && /^([\w./-]+)=(.*)$/s.exec(value)) || [];
+  if (name !== undefined && text !== undefined) {
+    if (isNameAndValue(schema)) return { name, value: text };
+    return schema.values && allows(schema.values, "string") && !text.includes("=") ? { [name]: text } : undefined;
+  }
+  const { fields = new Map<string, Schema>(), required = [] } = schema;
+  const candidates =
+    required.length > 0
+      ? required
+      : [...fields.keys()].filter((key) => fields.size === 1 || (fields.size <= 3 && /^(name|number|type)$/.test(key)));
+  const fitting = candidates.filter((key) => hasType(value, fields.get(key) ?? {}));
+  const [key] = fitting;
+  if (key === undefined || fitting.length > 1 || required.length > 1 || /[:\s]/.test(String(value))) return undefined;
+  return { [key]: value };
+}
+
+function isNameAndValue(schema: Schema): boolean {
+  return Boolean(schema.fields?.has("name") && schema.fields.has("value"));
+}
+
+function retypeMap({ field, schema, parent }: Place): Fix | undefined {
+  const entries = field.entries();
+  if (allows(schema, "array")) {
+    const items = schema.items ?? {};
+    if (fits(field, items))
+      return { title: "Make it a list of one item", safety: "safe", edits: [move(field, field.at(0))] };
+    if (!isNameAndValue(items) || !field.certain || entries.some(([, child]) => child.isMap || child.isList))
+      return undefined;
+    const pairs = entries.map(([name, child]) => ({ name, value: child.written ?? String(child.raw ?? "") }));
+    return rewrite(field, pairs, "Write a list of names and values");
+  }
+  if (schema.types?.join() !== "string" || !field.certain) return undefined;
+  const [[key, child] = []] = entries;
+  if (typeof field.key === "number" && entries.length === 1 && child && !child.isMap && !child.isList) {
+    const text = child.raw === null ? `${key}:` : `${key}: ${child.written ?? child.raw}`;
+    return rewrite(field, text, "Quote the item", { unsafe: "It takes the colon for part of the text." });
+  }
+  const holdsText = /^(data|stringData|annotations)$/.test(String(parent?.field.key)) || field.key === "value";
+  if (!holdsText || (field.resource.type === "Secret" && parent?.field.key === "data")) return undefined;
+  return rewrite(field, JSON.stringify(field.raw), "Write it as JSON text", {
+    unsafe: "Its reader gets JSON, which is also YAML.",
+  });
+}
+
+function retypeList(field: Field, schema: Schema): Fix | undefined {
+  const items = field.items();
+  const [only] = items;
+  if (!field.closed || !only) return undefined;
+  if (!allows(schema, "object")) {
+    const isPlain = items.length === 1 && only.certain && only.present && hasType(only.raw ?? null, schema);
+    return isPlain ? rewrite(field, only.raw ?? null, "Write the item on its own") : undefined;
+  }
+  const maps = items.map((item) =>
+    item.isMap
+      ? item.entries().map(([key, child]) => [key, child.raw])
+      : Object.entries(mapAround(item.raw ?? null, schema) ?? {}),
+  );
+  const merged: ValueMap = Object.fromEntries(maps.flat());
+  if (maps.some((entries) => entries.length === 0) || Object.keys(merged).length < maps.flat().length) return undefined;
+  // `- name: app` over `value: web` is a pair, and its keys are not the map's.
+  if (schema.values && "value" in merged) return undefined;
+  return rewrite(field, merged, "Write it as a map, without dashes");
+}

@@ -1,0 +1,171 @@
+import {
+  defineRule,
+  type Edit,
+  type Field,
+  groupBy,
+  listWords,
+  move,
+  type Problem,
+  type Remedy,
+  remove,
+  rename,
+  type Safety,
+  sameValue,
+} from "../../src/rule.js";
+import { nameOf, pathFrom } from "../../src/schema/describe.js";
+import type { Place } from "../../src/schema/fault.js";
+import { findFreeMap, findHome, type Home } from "../../src/schema/relocate.js";
+import { fieldWithSharedWords, nearestField } from "../../src/schema/respell.js";
+import { schemaFaults } from "../../src/schema/schema-of.js";
+
+const PRIVILEGES =
+  /^(privileged|allowPrivilegeEscalation|capabilities|add|host(Network|PID|IPC|Path|Port|Process)|automountServiceAccountToken)$/;
+
+/** Past this many unknown keys a map is not a slip but something else, and searching for each would take long. */
+const MAX_DIAGNOSED = 100;
+
+export default defineRule({
+  id: "unknown-field",
+  severity: "error",
+  summary: "Every field must be one that the object's schema has.",
+  why: `The API server refuses a field that it does not know. A client that turns strict validation off loses the field
+instead, so a misspelt limit or a misplaced security setting never takes effect.
+
+The fix renames a misspelt key, and moves a wrongly indented field, with its comments, to the level where it is valid.
+A field that fits nowhere is removed, which is unsafe, and so is any fix that makes a privilege take effect.
+
+An unknown field that is null is a warning: \`kubectl apply\` drops it, though \`create\` and server-side apply refuse it.`,
+  example: `apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      imagepullpolicy: Always
+      resources:
+        limits:
+        memory: 128Mi
+`,
+  check({ resource, cluster, report }) {
+    const faults = schemaFaults(resource, cluster);
+    if (!faults?.count) return;
+    for (const map of faults.unknownKeys) {
+      const strays = map.keys
+        .map((key) => map.field.at(key))
+        .map((field): Stray => (map.keys.length > MAX_DIAGNOSED ? { field } : diagnose(map, field)));
+      for (const [, group] of groupBy(strays, (stray) => stray.home?.map.path.join("\0") ?? stray)) {
+        const problem = describe(map, group, cluster.release);
+        if (problem)
+          report(group.some(({ field }) => field.raw !== null) ? problem : { ...problem, severity: "warning" });
+      }
+    }
+    // Indented too far under `labels` or `limits`, a field is taken for an entry, and shows only by its type.
+    for (const { field, parent } of faults.wrongTypes) {
+      const home = parent?.schema.values && (field.isMap || field.isList) ? findHome(parent, field) : undefined;
+      if (parent && home) report(misplaced(parent, [field], home));
+    }
+  },
+});
+
+interface Stray {
+  readonly field: Field;
+  readonly home?: Home;
+  readonly meant?: { readonly key: string; readonly evident: boolean };
+}
+
+function diagnose(map: Place, field: Field): Stray {
+  const key = String(field.key);
+  if (Object.hasOwn(map.schema.otherReleases ?? {}, key)) return { field };
+  const home = findHome(map, field);
+  const spelling = nearestField(map, field);
+  const isFree = spelling !== undefined && !map.field.at(spelling).present;
+  const differsInCase = spelling?.toLowerCase() === key.toLowerCase();
+  if (home && (home.isNextDoor || !isFree) && !(isFree && differsInCase)) {
+    return { field, home: { ...home, evident: home.evident && !isFree } };
+  }
+  const freeMap = findFreeMap(map, field);
+  if (freeMap?.evident && !differsInCase) return { field, home: freeMap };
+  if (spelling !== undefined) return { field, meant: { key: spelling, evident: true } };
+  const namesake = fieldWithSharedWords(map, field);
+  return namesake === undefined ? { field, home: freeMap } : { field, meant: { key: namesake, evident: false } };
+}
+
+function describe(map: Place, strays: readonly Stray[], release: number): Problem | undefined {
+  const [first] = strays;
+  if (!first) return undefined;
+  const { field, home, meant } = first;
+  if (home) {
+    const evident = strays.every((stray) => stray.home?.evident);
+    return misplaced(
+      map,
+      strays.map((stray) => stray.field),
+      { ...home, evident },
+    );
+  }
+  const unknown = `${nameOf(map.field)} has no field ${nameOf(field)}`;
+  const at = { at: field, underline: "key" } as const;
+  if (meant) {
+    const target = map.field.at(meant.key);
+    const message = `${unknown}; the field is called ${meant.key}`;
+    return { ...at, message, covers: [field, target], ...respell(field, target, meant.evident) };
+  }
+  const { since = 0, until } = map.schema.otherReleases?.[String(field.key)] ?? {};
+  const history = since > release ? ` before Kubernetes 1.${since}` : until ? ` after Kubernetes 1.${until}` : "";
+  const safety = field.raw === null ? "safe" : { unsafe: "Whatever the field was meant to set stays unset." };
+  return {
+    ...at,
+    message: `${unknown}${history}, so the API server refuses it`,
+    covers: [field],
+    fix: { title: `Remove ${nameOf(field)}`, safety, edits: [remove(field)] },
+  };
+}
+
+function respell(stray: Field, target: Field, evident: boolean): Remedy {
+  if (!target.present) {
+    const edits = [...clear(target), rename(stray, String(target.key))];
+    return { fix: { title: `Rename to ${nameOf(target)}`, safety: safetyOf([target], evident), edits } };
+  }
+  if (stray.raw === null || sameValue(stray.raw, target.raw)) {
+    return { fix: { title: `Remove ${nameOf(stray)}`, safety: "safe", edits: [remove(stray)] } };
+  }
+  return { noFix: `Merge ${nameOf(stray)} into ${nameOf(target)}, which is also set.` };
+}
+
+function misplaced(map: Place, strays: readonly Field[], home: Home): Problem {
+  const targetOf = (stray: Field) => home.map.at(String(stray.key));
+  const targets = strays.map(targetOf);
+  const names = listWords(strays.map(nameOf));
+  const where = home.map.parent ? `under ${pathFrom(map.field, home.map)}` : "at the top level";
+  return {
+    at: strays[0] ?? map.field,
+    underline: "key",
+    message: `${names} ${strays.length > 1 ? "belong" : "belongs"} ${where}, not ${map.parent ? `directly under ${nameOf(map.field)}` : "at the top level"}`,
+    covers: [...strays, ...targets.map(outermostUnset), ...(home.map.key === "matchLabels" ? [map.field] : [])],
+    fix: {
+      title: `Move ${names} ${home.map.parent ? where : "to the top level"}`,
+      safety: safetyOf(targets, home.evident),
+      edits: strays.flatMap((stray) => [...clear(targetOf(stray)), move(stray, targetOf(stray))]),
+    },
+  };
+}
+
+/** Other rules report a missing field where its absence begins. */
+function outermostUnset(field: Field): Field {
+  return field.parent && !field.parent.present ? outermostUnset(field.parent) : field;
+}
+
+/** A key that is written with no value is in the way. */
+function clear(target: Field): Edit[] {
+  return target.raw === null ? [remove(target)] : [];
+}
+
+function safetyOf(targets: readonly Field[], evident: boolean): Safety {
+  const privilege = targets.find((target) => PRIVILEGES.test(String(target.key)));
+  if (privilege) return { unsafe: `${nameOf(privilege)} takes effect, and may grant the pod a privilege.` };
+  if (targets.some((target) => target.unknown && !target.resource.partial)) {
+    return { unsafe: "The template may already set the field there." };
+  }
+  return evident ? "safe" : { unsafe: "This is the likeliest meaning, and the value takes effect there." };
+}

@@ -1,0 +1,53 @@
+import { defineRule, type Field, Unknown } from "../../src/rule.js";
+import { describeType, nameOf } from "../../src/schema/describe.js";
+import { schemaFaults } from "../../src/schema/schema-of.js";
+import { retype } from "./retype.js";
+
+export default defineRule({
+  id: "wrong-type",
+  severity: "error",
+  general: true,
+  summary: "Every value must have the type that its schema gives it.",
+  why: `kubectl reads YAML 1.1 before it looks at any schema, so an unquoted \`yes\`, \`on\` or \`8080\` is a boolean or a
+number even where a string is needed, and \`"8080"\` is never a number. The API server converts nothing.
+
+The fix quotes a value as it was written, takes the quotes off a number, a boolean or a template expression, and adds
+or removes a list's dash. A placeholder such as \`\${PORT}\` in a plain file may become anything, and is left alone.`,
+  example: `apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      env:
+        - name: DEBUG
+          value: yes
+      ports:
+        - containerPort: "8080"
+`,
+  check({ resource, cluster, report }) {
+    for (const place of schemaFaults(resource, cluster)?.wrongTypes ?? []) {
+      const { field, schema } = place;
+      const fix = retype(place);
+      report({
+        at: field,
+        message: `${nameOf(field)} must be ${describeType(schema)}, but ${describeValue(field)}`,
+        despiteUnknown: true,
+        covers: [field],
+        ...(fix ? { fix } : { noFix: `Write ${nameOf(field)} as ${describeType(schema)}.` }),
+      });
+    }
+  },
+});
+
+function describeValue(field: Field): string {
+  const { raw, shown } = field;
+  if (raw === null) return "it is empty";
+  if (raw instanceof Unknown) return raw.isString ? "the quotes make it a string" : `${shown} is a string`;
+  if (typeof raw === "object") return `it is ${field.isList ? "a list" : "a map"}`;
+  if (typeof raw === "string") return `${shown} is a string`;
+  // A Secret's value is withheld, and so is its spelling.
+  return `${shown === String(raw) ? (field.written ?? shown) : shown} is read as a ${typeof raw}`;
+}

@@ -1,0 +1,83 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { _, Ajv, type SchemaObject } from "ajv";
+import standalone from "ajv/dist/standalone/index.js";
+import { transform } from "esbuild";
+import { NEWEST_RELEASE } from "../src/kube/version.js";
+import { packageFile } from "../src/package-file.js";
+import { SCALAR_SCHEMAS } from "../src/schema/built-in.js";
+import { shippedDefinitions, shippedKinds } from "../src/schema/catalog.js";
+import { type Definition, isInRelease, type Releases, type TypeName } from "../src/schema/catalog-format.js";
+import { INTEGER_BITS, STRING_FORMATS } from "../src/schema/formats.js";
+import { VALIDATORS_FOLDER, validatorFile } from "../src/schema/precompiled.js";
+import { groupBy } from "../src/support/collections.js";
+
+/** Compiles the stable kinds into ajv's standalone CommonJS. Alpha and beta kinds are too rare to be worth it. */
+export async function buildValidators(folder = packageFile(VALIDATORS_FOLDER)): Promise<void> {
+  const ajv = new Ajv({
+    code: { source: true },
+    inlineRefs: false,
+    messages: false,
+    meta: false,
+    passContext: true,
+    strict: false,
+    unicodeRegExp: false,
+    validateSchema: false,
+  });
+  // One validator serves every release: it is called with the release as `this`.
+  ajv.addKeyword({
+    keyword: "releases",
+    code(context) {
+      const { since = 0, until = NEWEST_RELEASE }: Releases = context.schema;
+      context.fail(_`this.release < ${since} || this.release > ${until}`);
+    },
+  });
+  for (const [name, definition] of Object.entries(shippedDefinitions())) ajv.addSchema(structSchema(definition), name);
+
+  const kinds = Object.entries(shippedKinds())
+    .filter(([apiVersion]) => !/alpha|beta/.test(apiVersion))
+    .flatMap(([, byKind]) => Object.entries(byKind))
+    .filter(([, entry]) => isInRelease(entry, NEWEST_RELEASE));
+  await mkdir(folder, { recursive: true });
+  for (const [file, members] of groupBy(kinds, ([kind, { definition }]) => validatorFile(kind, definition))) {
+    const source = standalone.default(
+      ajv,
+      Object.fromEntries(members.map(([, { definition }]) => [definition, definition])),
+    );
+    const { code } = await transform(source, { format: "cjs", minify: true });
+    await writeFile(join(folder, file), code);
+  }
+}
+
+function structSchema({ fields, required = [], enums, releases, lenient }: Definition): SchemaObject {
+  const properties = Object.entries(fields).map(([key, type]) => {
+    const schema = typeSchema(type, !required.includes(key), enums?.[key]);
+    return [key, releases?.[key] ? { ...schema, releases: releases[key] } : schema];
+  });
+  return {
+    ...(!lenient && { type: "object", nullable: true, additionalProperties: false }),
+    properties: Object.fromEntries(properties),
+    required,
+  };
+}
+
+function typeSchema(type: TypeName, optional: boolean, values?: readonly string[]): SchemaObject {
+  if (type.startsWith("[]")) {
+    const items = typeSchema(type.slice(2), type === "[]string" && !values, values);
+    return { type: "array", items, ...(optional ? { nullable: true } : { minItems: 1 }) };
+  }
+  if (type.startsWith("{}"))
+    return { type: "object", nullable: optional, additionalProperties: typeSchema(type.slice(2), true) };
+  const scalar = SCALAR_SCHEMAS[type];
+  if (!scalar) return optional ? { $ref: type } : { $ref: type, type: "object" };
+
+  const { types = ["string", "number", "boolean", "array", "object"], format = "" } = scalar;
+  const limit = 2 ** ((INTEGER_BITS.get(format) ?? Number.NaN) - 1);
+  return {
+    type: optional ? [...types, "null"] : types,
+    ...(values && { enum: values }),
+    ...(!optional && types.includes("string") && { pattern: "[^]" }),
+    ...(STRING_FORMATS.has(format) && { pattern: STRING_FORMATS.get(format)?.shape.source }),
+    ...(limit && { minimum: -limit, maximum: limit - 1 }),
+  };
+}

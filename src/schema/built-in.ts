@@ -1,0 +1,77 @@
+import { kindEntry, nearestRelease, shippedDefinitions } from "./catalog.js";
+import { type Definition, isInRelease, type TypeName } from "./catalog-format.js";
+import { FORMER_SHAPES } from "./former-shapes.js";
+import type { Schema } from "./schema.js";
+
+export const SCALAR_SCHEMAS: Readonly<Record<TypeName, Schema>> = {
+  any: {},
+  string: { types: ["string"] },
+  time: { types: ["string"], format: "date-time" },
+  int32: { types: ["integer"], format: "int32" },
+  int64: { types: ["integer"], format: "int64" },
+  number: { types: ["number"] },
+  boolean: { types: ["boolean"] },
+  quantity: { types: ["string", "number"], format: "quantity" },
+  "int-or-string": { types: ["integer", "string"], format: "int32" },
+};
+
+/** Turns the catalog's definitions into the schemas of one release, each on first use. */
+class Linker {
+  private readonly linked = new Map<string, Schema>();
+
+  constructor(
+    private readonly release: number,
+    private readonly withFormerShapes: boolean,
+  ) {}
+
+  schemaOf(type: TypeName, values?: readonly string[]): Schema {
+    if (type.startsWith("[]")) return { types: ["array"], items: this.schemaOf(type.slice(2), values), builtIn: true };
+    if (type.startsWith("{}")) return { types: ["object"], values: this.schemaOf(type.slice(2)), builtIn: true };
+    const definition = shippedDefinitions()[type];
+    if (definition) return this.linked.get(type) ?? this.link(type, definition);
+    return values ? { ...SCALAR_SCHEMAS[type], enum: values } : (SCALAR_SCHEMAS[type] ?? {});
+  }
+
+  private link(name: string, definition: Definition): Schema {
+    const former = this.withFormerShapes ? FORMER_SHAPES[name] : undefined;
+    const fields = new Map<string, Schema>();
+    const schema: Schema = {
+      types: definition.lenient ? undefined : ["object"],
+      fields,
+      closed: !definition.lenient,
+      required: definition.required?.filter((key) => !former?.relaxed?.includes(key)),
+      otherReleases: definition.releases,
+      builtIn: true,
+    };
+    // A CRD's schema refers to itself, so this one is entered before its fields are.
+    this.linked.set(name, schema);
+    for (const [key, type] of Object.entries({ ...definition.fields, ...former?.had })) {
+      if (!isInRelease(definition.releases?.[key] ?? {}, this.release)) continue;
+      const field = this.schemaOf(type, former?.relaxed?.includes(key) ? undefined : definition.enums?.[key]);
+      const fallback = definition.defaults?.[key];
+      fields.set(key, fallback === undefined ? field : { ...field, default: fallback });
+    }
+    return schema;
+  }
+}
+
+const linkers = new Map<string, Linker>();
+
+/**
+ * The schema of a built-in kind in a release. With `forRemovedVersion` it also admits what the kind's removed versions
+ * did, so that it can judge an object which is still on one of them.
+ */
+export function builtInSchema(
+  apiVersion: string,
+  kind: string,
+  release: number,
+  forRemovedVersion = false,
+): Schema | undefined {
+  const entry = kindEntry(apiVersion, kind);
+  if (!entry) return undefined;
+  const shipped = nearestRelease(release, entry);
+  const key = `${shipped} ${forRemovedVersion}`;
+  const linker = linkers.get(key) ?? new Linker(shipped, forRemovedVersion);
+  linkers.set(key, linker);
+  return linker.schemaOf(entry.definition);
+}

@@ -1,0 +1,143 @@
+import { childOf, isMap, isOpen, Unknown, type Value, type ValueMap, valueAt } from "../model/value.js";
+import type { Bound, Constraints, JsonType, Schema } from "./schema.js";
+
+/** `crd` refuses the fields that the server would prune. `plain` refuses only what `additionalProperties` does. */
+export type Dialect = "crd" | "plain";
+
+const TYPES: readonly JsonType[] = ["string", "integer", "number", "boolean", "array", "object"];
+const COUNTS = ["multipleOf", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"];
+const STRING: Schema = { types: ["string"] };
+
+/**
+ * Reads a CRD's `openAPIV3Schema` or a JSON Schema file. The source is a user's, and may be a template: whatever is
+ * malformed, unknown or unsupported in it demands nothing.
+ */
+export class JsonSchemaReader {
+  private readonly referenced = new Map<string, Schema>();
+
+  constructor(
+    private readonly document: Value,
+    /** The schema of `metadata` in the object itself, and in any that it embeds. */
+    private readonly objectMeta: Schema,
+  ) {}
+
+  /** The schema of a whole object, which has `apiVersion`, `kind` and `metadata` whether or not it lists them. */
+  readObject(dialect: Dialect): Schema {
+    return this.asObject(this.read(this.document, dialect));
+  }
+
+  read(source: Value | undefined, dialect: Dialect): Schema {
+    if (!isMap(source)) return {};
+    if (typeof source.$ref === "string") return this.follow(source.$ref, dialect);
+    const keepsUnknown = isSet(source["x-kubernetes-preserve-unknown-fields"]);
+    const { properties, additionalProperties, items } = source;
+    const fields = isMap(properties)
+      ? new Map(Object.entries(properties).map(([key, property]) => [key, this.read(property, dialect)]))
+      : undefined;
+    const showsAll = !isOpen(source) && !isOpen(properties) && !(properties instanceof Unknown);
+    const refusesOthers =
+      dialect === "crd"
+        ? !keepsUnknown && !isSet(additionalProperties)
+        : additionalProperties === false && !source.patternProperties;
+    // A list that keeps unknown fields passes that on to its items.
+    const itemSource =
+      keepsUnknown && isMap(items) ? { ...items, "x-kubernetes-preserve-unknown-fields": true } : items;
+
+    const schema: Schema = {
+      types: typesOf(source),
+      format: typeof source.format === "string" ? source.format : undefined,
+      default: source.default ?? undefined,
+      nullable: isSet(source.nullable) || [source.type].flat().includes("null"),
+      enum: source.const === undefined ? knownList(source.enum) : [source.const],
+      fields,
+      values:
+        isMap(additionalProperties) && !source.patternProperties ? this.read(additionalProperties, dialect) : undefined,
+      closed: showsAll && refusesOthers,
+      required: strings(source.required).filter((key) => fields?.get(key)?.default === undefined),
+      items: itemSource === undefined ? undefined : this.read(itemSource, dialect),
+      constraints: this.constraintsOf(source),
+    };
+    if (source["x-kubernetes-embedded-resource"] !== true) return schema;
+    return { ...this.asObject(schema), required: ["apiVersion", "kind", ...(schema.required ?? [])] };
+  }
+
+  private asObject(schema: Schema): Schema {
+    const fields = new Map([["apiVersion", STRING], ["kind", STRING], ...(schema.fields ?? [])]);
+    // A CRD may restrict the name, and nothing else in the metadata.
+    const restrictions = [...(schema.fields?.get("metadata")?.fields ?? [])].filter(([key]) =>
+      /^(name|generateName)$/.test(key),
+    );
+    fields.set("metadata", {
+      ...this.objectMeta,
+      fields: new Map([...(this.objectMeta.fields ?? []), ...restrictions]),
+    });
+    return { ...schema, fields };
+  }
+
+  /** Only references within the document are followed: nothing is fetched. */
+  private follow(reference: string, dialect: Dialect): Schema {
+    const known = this.referenced.get(reference);
+    if (known || !reference.startsWith("#/")) return known ?? {};
+    const path = reference
+      .split("/")
+      .slice(1)
+      .map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
+    // A definition may refer to itself, so it is entered before it is filled.
+    const schema: Schema = {};
+    this.referenced.set(reference, schema);
+    return Object.assign(schema, this.read(valueAt(this.document, path), dialect));
+  }
+
+  private constraintsOf(source: ValueMap): Constraints | undefined {
+    const branches = (list: Value | undefined) => knownList(list)?.map((branch) => this.read(branch, "plain"));
+    const isIntOrString = source["x-kubernetes-int-or-string"] === true;
+    const constraints: Constraints = {
+      ...Object.fromEntries(COUNTS.filter((key) => typeof source[key] === "number").map((key) => [key, source[key]])),
+      minimum: boundOf(source.minimum, source.exclusiveMinimum),
+      maximum: boundOf(source.maximum, source.exclusiveMaximum),
+      pattern: typeof source.pattern === "string" ? source.pattern : undefined,
+      uniqueBy: uniqueKeysOf(source),
+      allOf: branches(source.allOf),
+      anyOf: isIntOrString ? undefined : branches(source.anyOf),
+      oneOf: branches(source.oneOf),
+      not: isMap(source.not) && !isOpen(source.not) ? this.read(source.not, "plain") : undefined,
+    };
+    return Object.values(constraints).some((value) => value !== undefined) ? constraints : undefined;
+  }
+}
+
+/** Anything but a plain false or null may turn out true. */
+function isSet(value: Value | undefined): boolean {
+  return value !== undefined && value !== null && value !== false;
+}
+
+function typesOf(source: ValueMap): readonly JsonType[] | undefined {
+  if (source["x-kubernetes-int-or-string"] === true) return ["integer", "string"];
+  // Converted schemas spell int-or-string as a choice between bare types.
+  const choices = knownList(source.oneOf)?.map((branch) => childOf(branch, "type"));
+  const names = [source.type ?? (choices?.every(Boolean) ? choices.flat() : [])].flat();
+  const types = TYPES.filter((type) => names.includes(type));
+  return types.length > 0 ? types : undefined;
+}
+
+function knownList(value: Value | undefined): Value[] | undefined {
+  const isKnown = Array.isArray(value) && !isOpen(value) && !value.some((item) => item instanceof Unknown);
+  return isKnown && value.length > 0 ? value : undefined;
+}
+
+function strings(value: Value | undefined): string[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
+}
+
+/** OpenAPI marks a bound as exclusive with a boolean, and later drafts of JSON Schema put the number there. */
+function boundOf(value: Value | undefined, exclusive: Value | undefined): Bound | undefined {
+  if (typeof exclusive === "number") return { value: exclusive, exclusive: true };
+  return typeof value === "number" ? { value, exclusive: exclusive === true } : undefined;
+}
+
+function uniqueKeysOf(source: ValueMap): string[] | undefined {
+  const listType = source["x-kubernetes-list-type"];
+  if (listType === "set" || source.uniqueItems === true) return [];
+  const keys = knownList(source["x-kubernetes-list-map-keys"]);
+  return listType === "map" && keys ? strings(keys) : undefined;
+}

@@ -1,0 +1,37 @@
+import { existsSync } from "node:fs";
+import { KNOWN_TEMPLATE_PATHS } from "../kube/pod-template.js";
+import type { Value } from "../model/value.js";
+import { packageFile } from "../package-file.js";
+import { lazyModule } from "../support/lazy.js";
+
+type Validator = (this: { readonly release: number }, value: Value) => boolean;
+type Validators = Readonly<Record<string, Validator>>;
+
+export const VALIDATORS_FOLDER = "dist/validators";
+
+/** Workloads share a file because a pod is most of each. Other kinds go by their definition's package. */
+export function validatorFile(kind: string, definition: string): string {
+  return `${KNOWN_TEMPLATE_PATHS.has(kind) ? "workloads" : definition.slice(0, definition.lastIndexOf("."))}.cjs`;
+}
+
+/** Loading a file of validators costs as much as walking this many objects, so a small run never does. */
+const WALKS_WORTH_A_LOAD = 200;
+
+const walks = new Map<string, number>();
+const validators = new Map<string, Validator | undefined>();
+
+/**
+ * Whether the validator that the build compiled with ajv passes the object, in which case `validate` would find
+ * nothing. False decides nothing. Sources that run unbuilt have no validators, and walk every object.
+ */
+export function passesPrecompiled(kind: string, definition: string, release: number, value: Value): boolean {
+  if (!validators.has(definition)) {
+    const name = validatorFile(kind, definition);
+    const walked = walks.get(name) ?? 0;
+    walks.set(name, walked + 1);
+    if (walked < WALKS_WORTH_A_LOAD) return false;
+    const file = packageFile(`${VALIDATORS_FOLDER}/${name}`);
+    validators.set(definition, existsSync(file) ? lazyModule<Validators>(file)()[definition] : undefined);
+  }
+  return validators.get(definition)?.call({ release }, value) ?? false;
+}

@@ -1,0 +1,80 @@
+import type { Cluster } from "../cluster/cluster.js";
+import type { Field, Resource } from "../kube/resource.js";
+import { NEWEST_RELEASE } from "../kube/version.js";
+import { isMap, type ValueMap } from "../model/value.js";
+import { memoize } from "../support/lazy.js";
+import { builtInSchema } from "./built-in.js";
+import { apiVersionsOf, kindEntry, nearestRelease } from "./catalog.js";
+import { type CrdVersion, findCrdVersion } from "./crd-lookup.js";
+import { Faults } from "./fault.js";
+import { JsonSchemaReader } from "./json-schema.js";
+import { passesPrecompiled } from "./precompiled.js";
+import type { Schema } from "./schema.js";
+import { findSchemaFile } from "./schema-files.js";
+import { validate } from "./validate.js";
+
+const NO_FAULTS = new Faults();
+
+const faultsIn = memoize((cluster: Cluster) => memoize((resource: Resource) => findFaults(resource, cluster)));
+
+/** How an object departs from its schema, found once for all the rules that ask. Undefined if it has no schema. */
+export function schemaFaults(resource: Resource, cluster: Cluster): Faults | undefined {
+  return faultsIn(cluster)(resource);
+}
+
+function findFaults(resource: Resource, cluster: Cluster): Faults | undefined {
+  const { apiVersion, kind, value } = resource;
+  if (apiVersion === undefined || kind === undefined || resource.toolConfig) return undefined;
+  const entry = kindEntry(apiVersion, kind);
+  if (entry && passesPrecompiled(kind, entry.definition, nearestRelease(cluster.release, entry), value))
+    return NO_FAULTS;
+  const schema = resource.builtIn
+    ? ownOrSuccessorSchema(apiVersion, kind, cluster.release)
+    : customSchema(resource, cluster);
+  return schema && validate(resource.root, schema);
+}
+
+function ownOrSuccessorSchema(apiVersion: string, kind: string, release: number): Schema | undefined {
+  const own = builtInSchema(apiVersion, kind, release);
+  if (own || !/alpha|beta/.test(apiVersion)) return own;
+  // The resource group was redesigned between its alpha versions, so a successor says nothing about them.
+  if (apiVersion.startsWith("resource.")) return undefined;
+  const successors = apiVersionsOf(kind);
+  const successor =
+    successors.find((candidate) => candidate.split("/")[0] === apiVersion.split("/")[0]) ?? successors[0];
+  return successor === undefined ? undefined : builtInSchema(successor, kind, release, true);
+}
+
+function customSchema(resource: Resource, cluster: Cluster): Schema | undefined {
+  const crdVersion = findCrdVersion(resource, cluster);
+  if (crdVersion) return schemaOfCrd(crdVersion);
+  const { group = "", version = "", kind = "" } = resource;
+  const document = findSchemaFile(cluster.schemaPaths, group, version, kind);
+  return isMap(document) ? schemaOfFile(document) : undefined;
+}
+
+function readerOf(document: ValueMap): JsonSchemaReader {
+  return new JsonSchemaReader(
+    document,
+    builtInSchema("v1", "ConfigMap", NEWEST_RELEASE)?.fields?.get("metadata") ?? {},
+  );
+}
+
+const schemaOfFile = memoize((document: ValueMap) => readerOf(document).readObject("plain"));
+const schemaOfOpenApi = memoize((document: ValueMap) => readerOf(document).readObject("crd"));
+
+export function schemaOfCrd({ version, schema: source }: CrdVersion): Schema {
+  if (!isMap(source.raw)) return {};
+  const schema = schemaOfOpenApi(source.raw);
+  const status = schema.fields?.get("status");
+  if (!status || version.at("subresources", "status").absent) return schema;
+  return {
+    ...schema,
+    fields: new Map(schema.fields).set("status", { ...status, discarded: true }),
+  };
+}
+
+/** What one node of a CRD's schema demands, such as of its own default. */
+export function schemaOfCrdNode(node: Field): Schema {
+  return isMap(node.raw) ? readerOf(node.raw).read(node.raw, "crd") : {};
+}

@@ -1,0 +1,156 @@
+import type { Field } from "../kube/resource.js";
+import { hasPlaceholder } from "../model/placeholder.js";
+import { HOLE, isMap, sameValue, Unknown, type Value } from "../model/value.js";
+import { listWords } from "../support/words.js";
+import { checkConstraints, checkFormat } from "./constraints.js";
+import { Faults, type Place } from "./fault.js";
+import { allows, type Constraints, hasType, type Schema, schemaOfKey } from "./schema.js";
+
+/** Every fault that is certain. Unknown values, and what an open collection lacks, are never faults. */
+export function validate(field: Field, schema: Schema): Faults {
+  const faults = new Faults();
+  visit({ field, schema }, faults);
+  return faults;
+}
+
+function visit(place: Place, faults: Faults): void {
+  const { field, schema } = place;
+  const value = field.raw;
+  if (value === undefined || value === null) return;
+  if (schema.discarded) {
+    faults.unknownKeys.push(...validate(field, { ...schema, discarded: false }).unknownKeys);
+  } else if (field.unknown) {
+    if (isCertainlyMistyped(field, schema)) faults.wrongTypes.push(place);
+  } else if (!hasType(value, schema)) {
+    faults.wrongTypes.push(place);
+  } else {
+    if (isMap(value)) visitMap(place, faults);
+    else if (Array.isArray(value)) visitList(place, faults);
+    else checkFormat(place, faults);
+    if (schema.enum && isOutside(field, schema.enum)) faults.outsideEnum.push(place);
+    if (schema.constraints) {
+      checkConstraints(place, schema.constraints, faults);
+      checkBranches(place, schema.constraints, faults);
+    }
+  }
+}
+
+/** Quotes make a string of whatever a template writes, and no substitution turns `sh -c $CMD` into a list. */
+function isCertainlyMistyped(field: Field, schema: Schema): boolean {
+  if (allows(schema, "string")) return false;
+  if (field.raw instanceof Unknown && field.raw.isString) return true;
+  const wantsCollection = allows(schema, "array") || allows(schema, "object");
+  return wantsCollection && !field.pattern?.startsWith(HOLE);
+}
+
+function isOutside(field: Field, values: readonly Value[]): boolean {
+  return !values.some((value) => sameValue(value, field.raw)) && field.certain;
+}
+
+function visitMap(place: Place, faults: Faults): void {
+  const { field, schema } = place;
+  const unknownKeys: string[] = [];
+  for (const [key, child] of field.entries()) {
+    const childSchema = schemaOfKey(schema, key);
+    if (!childSchema) {
+      if (schema.closed && !isToolingKey(key, child)) unknownKeys.push(key);
+    } else if (!isUnsetInGo(child, schema)) {
+      visit({ field: child, schema: childSchema, parent: place }, faults);
+    }
+  }
+  if (unknownKeys.length > 0) faults.unknownKeys.push({ ...place, keys: unknownKeys });
+  checkRequired(place, faults);
+}
+
+function checkRequired(place: Place, faults: Faults): void {
+  const { field, schema } = place;
+  for (const key of schema.required ?? []) {
+    const child = field.at(key);
+    const childSchema = schemaOfKey(schema, key) ?? {};
+    const isSetToNull = child.raw === null && childSchema.nullable;
+    const isMissing = (child.absent && !isSetToNull) || isUnsetInGo(child, schema);
+    if (isMissing && !field.entries().some(([other]) => isComputedKey(other))) {
+      faults.missing.push({ field: child, schema: childSchema, parent: place });
+    }
+  }
+}
+
+/** A required string or list that is empty, which Go cannot tell from one that was left out. */
+function isUnsetInGo(field: Field, owner: Schema): boolean {
+  const { raw } = field;
+  if (raw !== "" && !(Array.isArray(raw) && raw.length === 0 && field.closed)) return false;
+  const key = String(field.key);
+  return (
+    owner.builtIn === true && owner.required?.includes(key) === true && hasType(raw, schemaOfKey(owner, key) ?? {})
+  );
+}
+
+function isComputedKey(key: string): boolean {
+  return key.includes(HOLE) || hasPlaceholder(key);
+}
+
+/** A key that a template, Kustomize or SOPS consumes before the server sees the object. */
+function isToolingKey(key: string, field: Field): boolean {
+  if (key === "sops") return field.parent?.parent === undefined && field.isMap;
+  return isComputedKey(key) || (field.resource.partial && key.startsWith("$"));
+}
+
+function visitList(place: Place, faults: Faults): void {
+  const { items: schema, builtIn } = place.schema;
+  if (!schema) return;
+  for (const field of place.field.items()) {
+    const item = { field, schema, parent: place };
+    if (!field.absent) visit(item, faults);
+    else if (!builtIn) {
+      if (schema.types && !schema.nullable && schema.default === undefined) faults.wrongTypes.push(item);
+    } else if (schema.enum) faults.outsideEnum.push(item);
+    else checkRequired(item, faults);
+  }
+}
+
+/** Schemas that are being tried on a value. One that refers back to itself would otherwise never finish. */
+const beingTried = new Map<Schema, Value | undefined>();
+
+function checkBranches(place: Place, { allOf, anyOf, oneOf, not }: Constraints, faults: Faults): void {
+  const { field, schema } = place;
+  if (!(allOf || anyOf || oneOf || not) || (beingTried.has(schema) && beingTried.get(schema) === field.raw)) return;
+  beingTried.set(schema, field.raw);
+  for (const branch of allOf ?? []) visit({ ...place, schema: withDefaultsOf(schema, branch) }, faults);
+
+  const holds = (branch: Schema) => validate(field, withDefaultsOf(schema, branch)).count === 0;
+  const violate = (demand: string) => faults.violations.push({ ...place, demand });
+  if (anyOf && !anyOf.some(holds)) violate(describeChoice("at least one", anyOf));
+  // A branch holds for lack of evidence where something is unknown, so only certain values can match too many.
+  const matches = oneOf?.filter(holds).length ?? 1;
+  if (oneOf && (matches === 0 || (matches > 1 && field.certain && oneOf.every(isPlainChoice)))) {
+    violate(describeChoice("exactly one", oneOf));
+  }
+  if (not && isPlainChoice(not) && field.certain && holds(not)) {
+    violate(not.required?.length ? `must not set ${listWords(not.required)}` : `must not be ${field.shown}`);
+  }
+  beingTried.delete(schema);
+}
+
+/** A branch that demands something, all of which is checked exactly: formats are checked leniently. */
+function isPlainChoice(branch: Schema): boolean {
+  const { format, types, required, enum: values, constraints, fields } = branch;
+  if (format !== undefined) return false;
+  return Boolean(
+    types || required?.length || values || constraints || [...(fields?.values() ?? [])].some(isPlainChoice),
+  );
+}
+
+/** Defaults are applied before branches are tried, so a field that has one is never missing from them. */
+function withDefaultsOf(owner: Schema, branch: Schema): Schema {
+  const isDefaulted = (key: string) => owner.fields?.get(key)?.default !== undefined;
+  return branch.required?.some(isDefaulted)
+    ? { ...branch, required: branch.required.filter((key) => !isDefaulted(key)) }
+    : branch;
+}
+
+function describeChoice(howMany: string, branches: readonly Schema[]): string {
+  const keySets = branches.map((branch) => branch.required?.join(" with ") ?? "");
+  return keySets.every(Boolean)
+    ? `must set ${howMany} of ${listWords(keySets)}`
+    : `must match ${howMany} of the ${branches.length} forms that its schema allows`;
+}
