@@ -1,0 +1,95 @@
+import {
+  append,
+  type Cluster,
+  type Edit,
+  type Problem,
+  type RuleContext,
+  remove,
+  rename,
+  set,
+} from "../../src/rule.js";
+import { joinTarget } from "./namespaces.js";
+import { goneRemedy, MISSING_REMEDY, quote, respell } from "./remedies.js";
+import type { Labelled } from "./resolver/label-index.js";
+import { type LabelMiss, resolveSelector } from "./resolver/resolve-selector.js";
+import type { Selection } from "./resolver/selection.js";
+
+export interface Consequences {
+  /** Ends the message: "so the Service has no endpoints". */
+  readonly effect: string;
+  /** What may change once the selector matches. */
+  readonly risk: string;
+}
+
+/** Reports a selector that selects nothing. */
+export function checkSelection(
+  { cluster, report }: RuleContext<object>,
+  selection: Selection,
+  consequences: Consequences,
+): void {
+  const problem = problemWith(cluster, selection, consequences);
+  if (problem) report(problem);
+}
+
+function problemWith(cluster: Cluster, selection: Selection, consequences: Consequences): Problem | undefined {
+  const resolution = resolveSelector(cluster, selection);
+  const { selector: at, selects } = selection;
+  const { effect } = consequences;
+  switch (resolution.verdict) {
+    case "missing":
+      return { at, message: `the selector matches no ${selects} in the cluster, ${effect}`, ...MISSING_REMEDY };
+    case "gone": {
+      const message = `the selector no longer matches ${resolution.former.label}, nor any other ${selects}, ${effect}`;
+      return { at, message, ...goneRemedy(resolution.former) };
+    }
+    case "near-miss":
+      return resolution.miss.differs === "namespace"
+        ? namespaceProblem(cluster, selection, resolution.miss.target, consequences)
+        : labelProblem(selection, resolution.miss, consequences);
+    default:
+      return undefined;
+  }
+}
+
+function namespaceProblem(
+  cluster: Cluster,
+  { selector, namespacesField }: Selection,
+  { resource: target, namespace = "" }: Labelled,
+  { effect, risk }: Consequences,
+): Problem {
+  const finding = {
+    at: selector,
+    message: `the selector matches only ${target.label}, which is out of reach in namespace ${quote(namespace)}, ${effect}`,
+    related: [{ at: target.at("metadata", "namespace"), message: `${target.label} is in this namespace` }],
+  };
+  if (!namespacesField) return { ...finding, ...joinTarget(cluster, selector.resource, target, namespace) };
+  const edits = [append(namespacesField, namespace)];
+  return { ...finding, fix: { title: `Look in namespace ${quote(namespace)}`, safety: { unsafe: risk }, edits } };
+}
+
+function labelProblem({ selects }: Selection, miss: LabelMiss, { effect, risk }: Consequences): Problem {
+  const { requirement, target, key } = miss;
+  const label = target.labels.at(key);
+  const wanted = quote(`${requirement.key}: ${requirement.value?.string}`);
+  const actual = label.string === undefined ? undefined : quote(`${key}: ${label.string}`);
+  const has = actual ? `has ${actual}` : "lacks it";
+  return {
+    at: requirement.at,
+    underline: miss.differs === "value" ? undefined : "key",
+    message: `the selector matches no ${selects}: it asks for ${wanted} and ${target.resource.label} ${has}, ${effect}`,
+    related: [{ at: label, message: `${target.resource.label} ${has}` }],
+    fix: {
+      title: actual ? `Select ${actual}` : `Remove ${wanted} from the selector`,
+      safety: { unsafe: risk },
+      edits: [adopt(miss, label.string)],
+    },
+  };
+}
+
+function adopt({ requirement, differs, key }: LabelMiss, actual: string | undefined): Edit {
+  const { at, value = at } = requirement;
+  if (actual === undefined) return remove(at);
+  if (differs !== "key") return respell(value, actual);
+  if (at.isMap) return set(at.at("key"), key);
+  return at.parent?.at(key).present ? remove(at) : rename(at, key);
+}

@@ -1,0 +1,46 @@
+import { defineRule } from "../../src/rule.js";
+import { checkSelection } from "./check-selection.js";
+import { exclusiveSelection, MONITORS } from "./selections.js";
+
+export default defineRule({
+  id: "dangling-monitor-selector",
+  severity: "warning",
+  kinds: MONITORS,
+  summary: "A ServiceMonitor must select some Services, and a PodMonitor some pods.",
+  why: `A monitor that selects nothing yields no metrics, and so no alerts. A ServiceMonitor matches the labels of the
+Service itself, not those of its pods. \`namespaceSelector\` is followed.
+
+It is reported where one label keeps it from matching a nearby object, where its target has gone since the
+base commit, or where the config calls the cluster \`complete\`. The fix adopts the target's label or namespace.`,
+  example: `apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+  labels:
+    app: storefront
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      ports:
+        - name: http
+          containerPort: 8080
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: storefront
+spec:
+  selector:
+    matchLabels:
+      app: storefrnt
+  podMetricsEndpoints:
+    - port: http
+`,
+  check(context) {
+    checkSelection(context, exclusiveSelection(context.cluster, context.resource), {
+      effect: "so nothing is scraped",
+      risk: "Prometheus starts to scrape those targets.",
+    });
+  },
+});

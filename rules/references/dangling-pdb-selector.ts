@@ -1,0 +1,47 @@
+import { defineRule } from "../../src/rule.js";
+import { checkSelection } from "./check-selection.js";
+import { exclusiveSelection } from "./selections.js";
+
+export default defineRule({
+  id: "dangling-pdb-selector",
+  severity: "warning",
+  kinds: ["PodDisruptionBudget"],
+  summary: "A PodDisruptionBudget's selector must match some pods.",
+  why: `A budget that selects nothing lets a drain evict every replica at once.
+
+It is reported where one label keeps it from matching a nearby object, where its target has gone since the
+base commit, or where the config calls the cluster \`complete\`. The fix adopts the pod's label.`,
+  example: `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: storefront
+spec:
+  selector:
+    matchLabels:
+      app: storefront
+  template:
+    metadata:
+      labels:
+        app: storefront
+    spec:
+      containers:
+        - name: web
+          image: nginx:1.27
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: storefront
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app: storefrnt
+`,
+  check(context) {
+    checkSelection(context, exclusiveSelection(context.cluster, context.resource), {
+      effect: "so the budget protects nothing",
+      risk: "The budget starts to hold back evictions of those pods.",
+    });
+  },
+});

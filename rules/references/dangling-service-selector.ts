@@ -1,0 +1,43 @@
+import { defineRule } from "../../src/rule.js";
+import { checkSelection } from "./check-selection.js";
+import { exclusiveSelection } from "./selections.js";
+
+export default defineRule({
+  id: "dangling-service-selector",
+  severity: "error",
+  kinds: ["Service"],
+  summary: "A Service's selector must match some pods.",
+  why: `A Service that selects nothing has no endpoints, and refuses every connection. One without a selector, an
+ExternalName, and labels that are added to running pods are left alone.
+
+It is reported where one label keeps it from matching a nearby object, where its target has gone since the
+base commit, or where the config calls the cluster \`complete\`. The fix adopts the pod's label.`,
+  example: `apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+  labels:
+    app: storefront
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: storefront
+spec:
+  selector:
+    app: storefrnt
+  ports:
+    - name: http
+      port: 80
+`,
+  check(context) {
+    checkSelection(context, exclusiveSelection(context.cluster, context.resource), {
+      effect: "so the Service has no endpoints",
+      risk: "The Service starts to send traffic to those pods.",
+    });
+  },
+});

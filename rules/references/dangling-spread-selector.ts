@@ -1,0 +1,87 @@
+import {
+  defineRule,
+  type Field,
+  type Pod,
+  type Remedy,
+  type Resource,
+  remove,
+  set,
+  WORKLOADS,
+} from "../../src/rule.js";
+import { type Consequences, checkSelection } from "./check-selection.js";
+import { maySelectSomething, resolveSelector } from "./resolver/resolve-selector.js";
+import { podSelection } from "./selections.js";
+
+const CONSEQUENCES: Consequences = {
+  effect: "so the constraint spreads nothing",
+  risk: "The constraint takes effect, and may leave pods Pending where there are too few zones or nodes.",
+};
+
+export default defineRule({
+  id: "dangling-spread-selector",
+  severity: "warning",
+  kinds: [WORKLOADS],
+  summary: "A topology spread constraint must count some pods, normally its own.",
+  why: `The scheduler spreads only the pods that the selector matches. One copied from another workload matches none,
+and every replica may land in one zone. A constraint that counts the pods of another workload in the project
+is left alone. The fix corrects the label that is off, or selects the pod's own labels.`,
+  example: `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: storefront
+spec:
+  selector:
+    matchLabels:
+      app: storefront
+  template:
+    metadata:
+      labels:
+        app: storefront
+    spec:
+      containers:
+        - name: web
+          image: nginx:1.27
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: topology.kubernetes.io/zone
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app: checkout
+`,
+  check(context) {
+    const { resource, cluster, report } = context;
+    const { pod } = resource;
+    if (!pod) return;
+    for (const constraint of pod.spec.at("topologySpreadConstraints").items()) {
+      const selection = podSelection(constraint.at("labelSelector"));
+      const own = {
+        ...selection,
+        ignoresOtherNamespaces: true,
+        mayDifferFrom: (other: Resource) => other === resource,
+      };
+      const labels = pod.metadata.at("labels");
+      if (!selection.requirements.some((requirement) => requirement.test(labels) === false)) continue;
+      if (resolveSelector(cluster, own).verdict === "near-miss") {
+        checkSelection(context, own, CONSEQUENCES);
+      } else if (!maySelectSomething(cluster, own, true)) {
+        report({
+          at: selection.selector,
+          message: `the selector matches neither this workload's pods nor any others, ${CONSEQUENCES.effect}`,
+          related: [{ at: labels, message: "the pod's labels" }],
+          ...selectOwnPods(selection.selector, pod),
+        });
+      }
+    }
+  },
+});
+
+function selectOwnPods(selector: Field, pod: Pod): Remedy {
+  const labels = [selector.resource.at("spec", "selector", "matchLabels"), pod.metadata.at("labels")].find(
+    (map) => map.entries().length > 0,
+  );
+  if (!labels?.raw || !labels.certain) return { noFix: "Select the labels that this workload gives its pods." };
+  const expressions = selector.at("matchExpressions");
+  const edits = [set(selector.at("matchLabels"), labels.raw), ...(expressions.present ? [remove(expressions)] : [])];
+  return { fix: { title: "Select the workload's own pods", safety: { unsafe: CONSEQUENCES.risk }, edits } };
+}

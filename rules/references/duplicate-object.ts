@@ -1,0 +1,59 @@
+import { defineRule, groupBy, memoize, type Resource, type ResourceSet, sameValue } from "../../src/rule.js";
+
+const byIdentity = memoize((set: ResourceSet) => groupBy(set.list.filter(canClash), identityOf));
+
+export default defineRule({
+  id: "duplicate-object",
+  severity: "error",
+  summary: "A release or a file must declare each object once.",
+  why: `Helm and Kustomize refuse or overwrite an object that is declared twice, and \`kubectl apply\` keeps only the
+last. Objects of one name in different plain files are alternatives, and Helm hooks run apart from the
+release: both are left alone.`,
+  example: `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+data:
+  log-level: info
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+data:
+  log-level: info
+`,
+  check({ resource, cluster, report }) {
+    if (!canClash(resource)) return;
+    const set = cluster.nearby(resource.type);
+    if (set.named(resource.name ?? "").length < 2) return;
+    const first = byIdentity(set).get(identityOf(resource))?.[0];
+    if (!first || first === resource) return;
+
+    const isCopy = sameValue(first.value, resource.value);
+    report({
+      at: resource.at("metadata", "name"),
+      severity: isCopy ? "warning" : "error",
+      message: `${resource.label} is declared twice in ${resource.origin.release ?? "this file"}, so only one takes effect`,
+      related: [{ at: first.at("metadata", "name"), message: "it is first declared here" }],
+      noFix: isCopy ? "Delete one of the two copies." : "Merge the two objects, or give one of them another name.",
+    });
+  },
+});
+
+/** Two documents of a template may lie under conditions that exclude each other. */
+function canClash(resource: Resource): boolean {
+  return (
+    resource.name !== undefined &&
+    resource.kind !== undefined &&
+    resource.origin.via !== "template" &&
+    !resource.partial &&
+    !resource.toolConfig &&
+    !resource.at("metadata", "namespace").unknown &&
+    !resource.at("metadata", "annotations", "helm.sh/hook").present
+  );
+}
+
+function identityOf({ origin, namespace, name }: Resource): string {
+  return JSON.stringify([origin.via === "plain" ? origin.file : origin.scope, namespace, name]);
+}

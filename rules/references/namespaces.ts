@@ -1,0 +1,71 @@
+import { type Cluster, groupBy, memoize, type Remedy, type Resource, set, WORKLOADS } from "../../src/rule.js";
+import { allReferences, FLUX_USERS, podReferences, ROUTES, SCALERS } from "./named-references.js";
+import { namespaceOf } from "./resolver/namespaced-index.js";
+import { CROWD } from "./resolver/near-names.js";
+import type { Reference } from "./resolver/reference.js";
+import { declared, resolveName } from "./resolver/resolve-name.js";
+import { SELECTING_TYPES } from "./selections.js";
+
+const USED_BY_PODS = ["ConfigMap", "Secret", "PersistentVolumeClaim", "ServiceAccount"];
+
+/** The namespaced types that use others or are used. */
+export const LINKED_TYPES = [
+  ...[WORKLOADS, "Ingress", "Role", "RoleBinding"],
+  ...[...USED_BY_PODS, ...SELECTING_TYPES, ...ROUTES, ...SCALERS, ...FLUX_USERS],
+];
+
+export const linkedObjects = memoize((cluster: Cluster) => LINKED_TYPES.flatMap((type) => cluster.nearby(type).list));
+
+const byNamespace = memoize((cluster: Cluster) => groupBy(linkedObjects(cluster), namespaceOf));
+const workloadNamespaces = memoize((cluster: Cluster) => new Set(cluster.nearby(WORKLOADS).list.map(namespaceOf)));
+
+function population(cluster: Cluster, namespace: string | undefined): number {
+  return byNamespace(cluster).get(namespace)?.length ?? 0;
+}
+
+const referencesByTarget = memoize((cluster: Cluster) =>
+  groupBy(
+    [...linkedObjects(cluster), ...cluster.nearby("ClusterRoleBinding").list].flatMap(allReferences),
+    ({ type, name }) => `${type}/${name.string}`,
+  ),
+);
+
+/** Nearby references to an object's type and name, in whatever namespace. */
+function referencesTo(cluster: Cluster, target: Resource): readonly Reference[] {
+  const references = referencesByTarget(cluster).get(`${target.type}/${target.name}`) ?? [];
+  return target.name === undefined || references.length > CROWD ? [] : references;
+}
+
+/** A pod's reference that misses this object only because the object, rather than the pod, is out of place. */
+export function strandedUser(cluster: Cluster, target: Resource): Reference | undefined {
+  const home = namespaceOf(target);
+  if (home === undefined || !USED_BY_PODS.includes(target.type) || workloadNamespaces(cluster).has(home))
+    return undefined;
+  const references = referencesTo(cluster, target);
+  const user = references.find((reference) => podReferences(reference.name.resource).includes(reference));
+  if (!user || references.some(({ namespace }) => namespace !== user.namespace)) return undefined;
+  if (population(cluster, home) > population(cluster, user.namespace)) return undefined;
+  const resolution = resolveName(cluster, user);
+  return resolution.verdict === "near-miss" && resolution.miss.target.at.resource === target ? user : undefined;
+}
+
+export function moveTo(resource: Resource, namespace: string): Remedy {
+  return {
+    fix: {
+      title: `Put the ${resource.kind} in namespace ${JSON.stringify(namespace)}`,
+      safety: {
+        unsafe: "The object is created anew in that namespace, and one already applied elsewhere stays there.",
+      },
+      edits: [set(resource.at("metadata", "namespace"), namespace)],
+    },
+  };
+}
+
+/** Moves an object to its target's namespace, unless it looks more at home where it is than the target does. */
+export function joinTarget(cluster: Cluster, resource: Resource, target: Resource, namespace: string): Remedy {
+  const company = population(cluster, namespaceOf(resource));
+  const isSettled = resource.pod ? company > 1 : company > population(cluster, namespace);
+  const twins = declared(cluster, "nearby", resource.type).named(resource.name ?? "", namespace);
+  if (!isSettled && twins.length === 0) return moveTo(resource, namespace);
+  return { noFix: `Move ${target.label} to this ${resource.kind}'s namespace, or declare another there.` };
+}

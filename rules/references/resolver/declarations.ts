@@ -1,0 +1,80 @@
+import { type Field, HOLE, lazy, memoize, type ResourceSet } from "../../../src/rule.js";
+import { type Maker, makersOf } from "./makers.js";
+import { type Namespace, NamespacedIndex, namespaceOf, within } from "./namespaced-index.js";
+import { CROWD, NearNames } from "./near-names.js";
+
+/** One of a cluster's look-ups: nearby, all or formerly. */
+export type Reach = (type: string) => ResourceSet;
+
+export interface Declaration {
+  readonly name: string;
+  readonly namespace: Namespace;
+  /** Where the name is written: in the object itself, or in its maker. */
+  readonly at: Field;
+}
+
+/** The names that one set of makers declares. */
+class Directory {
+  readonly exact = new NamespacedIndex<Declaration>();
+  readonly templated: Declaration[] = [];
+  readonly nearNames = lazy(() => new NearNames(this.exact.keys()));
+
+  constructor(maker: Maker, set: ResourceSet) {
+    for (const resource of set.list) {
+      for (const { at, pattern, inAnyNamespace } of maker.names(resource)) {
+        const name = pattern ?? at.string ?? (at.unknown ? (at.pattern ?? HOLE) : undefined);
+        if (name === undefined) continue;
+        const declaration = { name, at, namespace: inAnyNamespace ? undefined : namespaceOf(resource) };
+        if (name.includes(HOLE)) this.templated.push(declaration);
+        else this.exact.add(name, declaration);
+      }
+    }
+  }
+}
+
+const directoryOf = memoize((maker: Maker) => memoize((set: ResourceSet) => new Directory(maker, set)));
+
+/** The objects of one type that exist within a reach, directly or through a maker. */
+export class Declarations {
+  private readonly directories: readonly Directory[];
+
+  constructor(reach: Reach, type: string) {
+    this.directories = makersOf(type).flatMap((maker) => {
+      const set = reach(maker.type);
+      return set.list.length > 0 ? [directoryOf(maker)(set)] : [];
+    });
+  }
+
+  named(name: string, namespace: Namespace): readonly Declaration[] {
+    return this.directories.flatMap(({ exact }) => exact.get(name, namespace));
+  }
+
+  /** Whether a templated name could turn out to be this one. */
+  mayName(name: string, namespace: Namespace): boolean {
+    return this.directories.some(({ templated }) => {
+      const candidates = within(templated, namespace);
+      return candidates.length > CROWD || candidates.some((candidate) => fitsPattern(name, candidate.name));
+    });
+  }
+
+  misspeltAs(name: string, namespace: Namespace): Declaration[] {
+    return this.directories.flatMap(({ nearNames, exact }) =>
+      nearNames()
+        .of(name)
+        .flatMap((near) => exact.get(near, namespace)),
+    );
+  }
+}
+
+function fitsPattern(name: string, pattern: string): boolean {
+  const [first = "", ...middle] = pattern.split(HOLE);
+  const last = middle.pop() ?? "";
+  if (!name.startsWith(first) || !name.endsWith(last)) return false;
+  let position = first.length;
+  for (const literal of middle) {
+    const found = name.indexOf(literal, position);
+    if (found < 0) return false;
+    position = found + literal.length;
+  }
+  return position <= name.length - last.length;
+}

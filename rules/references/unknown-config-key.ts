@@ -1,0 +1,68 @@
+import { defineRule, type Field, type Problem, type Resource, set, WORKLOADS } from "../../src/rule.js";
+import { podReferences } from "./named-references.js";
+import { quote } from "./remedies.js";
+import { keysOf, lacksKey } from "./resolver/config-keys.js";
+import { onlyNearName } from "./resolver/near-names.js";
+import { targetLacking } from "./resolver/resolve-name.js";
+
+export default defineRule({
+  id: "unknown-config-key",
+  severity: "error",
+  kinds: [WORKLOADS],
+  summary: "A key that a pod reads must be in its ConfigMap or Secret.",
+  why: `A pod does not start while a key that it needs is missing. Optional references are left alone, as is an object
+that is empty or that a controller fills in. The fix uses the key with a similar name.`,
+  example: `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+data:
+  log-level: info
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+  labels:
+    app: storefront
+spec:
+  containers:
+    - name: web
+      image: nginx:1.27
+      env:
+        - name: LOG_LEVEL
+          valueFrom:
+            configMapKeyRef:
+              name: settings
+              key: log_level
+`,
+  check({ resource, cluster, report }) {
+    for (const reference of podReferences(resource)) {
+      for (const at of reference.keys ?? []) {
+        const key = at.string;
+        const holder = key && targetLacking(cluster, reference, (target) => lacksKey(target, key));
+        if (holder) report(unknownKey(at, key, holder));
+      }
+    }
+  },
+});
+
+function unknownKey(at: Field, key: string, holder: Resource): Problem {
+  const message = `${holder.label} has no key ${at.shown}, so the pod cannot start`;
+  const near = onlyNearName(key, [...keysOf(holder).keys()]);
+  const entry = near && keysOf(holder).get(near);
+  if (!entry) {
+    const related = [{ at: holder.at("metadata", "name"), message: `${holder.label} is declared here` }];
+    return { at, message, related, noFix: `Add the key to ${holder.label}, or mark the reference optional.` };
+  }
+  return {
+    at,
+    message,
+    related: [{ at: entry, message: `it has ${quote(near)}` }],
+    fix: {
+      title: `Use the key ${quote(near)}`,
+      safety: { unsafe: "The pod reads the value of the similar key, which may be another setting." },
+      edits: [set(at, near)],
+    },
+  };
+}
