@@ -1,7 +1,8 @@
 import { Declined } from "../model/edit.js";
 import { lineEnd, lineStart, nextLineStart, type Range, type Splice } from "../model/text.js";
+import { trimEnd } from "../yaml/trivia.js";
 import type { Content, Fragment } from "./content.js";
-import { columnAt, type Draft, endOfLineAbove, indent, linesBelow, matchAt, skip, startsLine } from "./draft.js";
+import { columnAt, type Draft, indent, linesBelow, matchAt, skip, startsLine } from "./draft.js";
 import {
   type Collection,
   type Holder,
@@ -47,7 +48,7 @@ export function replaceInBlock(draft: Draft, { parent, member }: Holder, fragmen
   if (valueStart > headLineEnd) {
     return [
       { start, end: propertiesEnd, text: first },
-      { start: endOfLineAbove(view, valueStart), end, text: below },
+      { start: endOfTextAbove(draft.text, valueStart), end, text: below },
     ];
   }
   if (isBlockCollection(node)) return [{ start, end, text: first + below }];
@@ -63,7 +64,7 @@ export function replaceInBlock(draft: Draft, { parent, member }: Holder, fragmen
 export function removeFromBlock({ text, view }: Draft, { start, end }: Range): Splice {
   if (startsLine(view, start)) {
     const endsText = end === text.length && lineStart(view, start) > 0;
-    if (endsText) return { start: endOfLineAbove(view, start), end, text: "" };
+    if (endsText) return { start: endOfTextAbove(text, start), end, text: "" };
     return { start: lineStart(view, start), end: nextLineStart(view, end), text: "" };
   }
   // The member shares its line with a dash. The next one takes its place, unless a comment or a tag is in the way.
@@ -78,4 +79,8 @@ export function emptyBlock(draft: Draft, { node, holder }: Place<Collection>, ex
   if (!holder) return [{ ...extent, text: head }];
   requireWhole(draft, holder.member);
   return replaceInBlock(draft, holder, { shape: "inline", head, body: [] }, extent);
+}
+
+function endOfTextAbove(text: string, offset: number): number {
+  return lineEnd(text, trimEnd(text, lineStart(text, offset)));
 }

@@ -8,7 +8,9 @@ export function writeFlow(content: Content, style: FlowStyle, newline: string, q
   if (content instanceof Carried) {
     const { inFlow } = content;
     if (!inFlow) throw new Declined("Moving this into a flow collection would lose its comments.");
-    return "lines" in inFlow ? inFlow.lines.join(newline) : writeFlow(inFlow.value, style, newline);
+    if ("value" in inFlow) return writeFlow(inFlow.value, style, newline);
+    // Stricter readers than kubectl want every further line indented past the key that it belongs to.
+    return inFlow.lines.join(style.step ? newline : `${newline}    `);
   }
   if (isLeaf(content)) return writeScalar(content, style.json ? "double" : quote, true);
   const inner = newline + (style.step ?? "");
