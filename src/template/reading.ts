@@ -3,9 +3,9 @@ import { readMasked } from "../yaml/read.js";
 import { branchAt, type Excerpt } from "./excerpt.js";
 import { type Line, linesOf } from "./lines.js";
 import { mask, maskAsKey } from "./mask.js";
-import { lineageOf, type Piece } from "./outline.js";
+import { lineageOf } from "./outline.js";
 import type { Pass } from "./pass.js";
-import { suppliersOf } from "./suppliers.js";
+import { blockColumns, suppliersOf } from "./suppliers.js";
 import { markUnknowns } from "./unknowns.js";
 
 const MAX_ADOPTIONS = 3;
@@ -41,19 +41,12 @@ function readWithAdoptions(view: string, lines: readonly Line[]): YamlDocument {
 }
 
 function factsOf(excerpt: Excerpt, lines: readonly Line[]): TemplateFacts {
-  const blocks = new Set<Piece>();
-  const addBlocks = (someLines: readonly Line[]) => {
-    for (const token of someLines.flat()) {
-      if (token.kind === "output" && token.block) blocks.add(token.piece);
-      if (token.kind === "silence" && token.unread.length > 0)
-        addBlocks(linesOf(excerpt.text, token.unread, () => true));
-    }
-  };
-  addBlocks(lines);
+  const columns = blockColumns(excerpt, lines);
   const expressions = excerpt.pieces.flatMap((piece): Expression[] => {
     const { kind, start, end } = piece;
     if (kind === "text") return [];
-    return [{ start, end, role: kind !== "output" ? kind : blocks.has(piece) ? "block" : "inline" }];
+    if (columns.has(piece)) return [{ start, end, role: "block", column: columns.get(piece) }];
+    return [{ start, end, role: kind === "output" ? "inline" : kind }];
   });
   return { expressions, conditionsAt: (offset) => lineageOf(branchAt(excerpt, offset)).map(({ id }) => id) };
 }

@@ -1,6 +1,6 @@
 import type { Excerpt } from "./excerpt.js";
 import { hasContent, indentOf, isVisible, type Line, linesOf, type Output, type Silence, widthOf } from "./lines.js";
-import { lineageOf, oppositeOf } from "./outline.js";
+import { lineageOf, oppositeOf, type Piece } from "./outline.js";
 import type { Pass } from "./pass.js";
 import type { Dialect } from "./tag.js";
 
@@ -44,6 +44,23 @@ export function suppliersOf(excerpt: Excerpt, lines: readonly Line[], pass: Pass
     }
   }
   return suppliers;
+}
+
+/** Each expression that writes lines of its own, read or not, with the column at which it starts if that shows. */
+export function blockColumns({ text, dialect }: Excerpt, lines: readonly Line[]): Map<Piece, number | undefined> {
+  const columns = new Map<Piece, number | undefined>();
+  const visit = (someLines: readonly Line[]) => {
+    for (const [token, position] of positionsIn(someLines)) {
+      if (token.kind === "silence") {
+        if (token.unread.length > 0) visit(linesOf(text, token.unread, () => true));
+      } else if (token.block) {
+        const { column } = outputReach(token, position, dialect);
+        columns.set(token.piece, Number.isFinite(column) ? column : undefined);
+      }
+    }
+  };
+  visit(lines);
+  return columns;
 }
 
 function* positionsIn(lines: readonly Line[]): Generator<[Output | Silence, Position]> {

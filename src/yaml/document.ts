@@ -64,6 +64,8 @@ export interface TemplateFacts {
 export interface Expression extends Range {
   /** `inline` is part of a scalar; `block` writes lines of its own; `control` and `comment` write nothing. */
   readonly role: "inline" | "block" | "control" | "comment";
+  /** For a `block`, the column at which its first line starts, where its place or its `indent` tells. */
+  readonly column?: number;
 }
 
 /** A node's range covers its content: no anchor or tag, and no blanks or comments at either end. */

@@ -223,6 +223,11 @@ describe("a reading", () => {
     expect(second.document.text.slice(expressions[0].start, expressions[0].end)).toBe("{{ .b }}");
   });
 
+  it("gives the column of a block expression", () => {
+    const [{ document }] = readTemplate('a:\n  {{ .x }}\n{{- toYaml .y | nindent 4 }}\n{{ include "z" . }}', "go");
+    expect(document.template.expressions.map(({ column }) => column)).toEqual([2, 4, undefined]);
+  });
+
   it("tells the conditions around an offset, those opened in an earlier document too", () => {
     const around = (words) => second.document.template.conditionsAt(second.document.text.indexOf(words));
     expect(around("b:")).toHaveLength(1);
