@@ -23,6 +23,8 @@ export interface Provenance {
   /** Shared by the readings of one template document, one for each set of branches. */
   readonly variantOf?: object;
   written(path: Path): string | undefined;
+  /** Whether a field is under a template condition that the object as a whole is not under. */
+  conditional(path: Path): boolean;
 }
 
 /** One Kubernetes object. Its identity fields are undefined where they are missing or unknown. */

@@ -1,0 +1,52 @@
+import { isUtf8 } from "node:buffer";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { lazy } from "../support/lazy.js";
+
+const BOM = "\uFEFF";
+const UTF8_BOM = Buffer.from(BOM);
+
+/** The text of a file at one moment. */
+export class SourceFile {
+  constructor(
+    /** Absolute. */
+    readonly path: string,
+    /** Without its byte order mark. */
+    readonly text: string,
+    private readonly byteOrderMark = "",
+    /** Whether `saved` encodes back to the bytes that were read, which is the condition for writing a fix. */
+    readonly roundTrips = true,
+  ) {}
+
+  static decode(path: string, bytes: Buffer): SourceFile {
+    const mark = UTF8_BOM.equals(bytes.subarray(0, UTF8_BOM.length)) ? BOM : "";
+    return new SourceFile(path, legacyHookDecode(bytes), mark, isUtf8(bytes));
+  }
+
+  /** The text as it is stored, byte order mark included. */
+  get saved(): string {
+    return this.byteOrderMark + this.text;
+  }
+
+  withText(text: string): SourceFile {
+    return new SourceFile(this.path, text, this.byteOrderMark, this.roundTrips);
+  }
+
+  private readonly lineStarts = lazy(() => {
+    const starts = [0];
+    for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1)) starts.push(at + 1);
+    return starts;
+  });
+
+  /** Both count from 1. */
+  position(offset: number): { line: number; column: number } {
+    const starts = this.lineStarts();
+    let low = 0;
+    let high = starts.length;
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle;
+    }
+    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+  }
+}

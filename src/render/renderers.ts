@@ -1,0 +1,3 @@
+import type { Renderer } from "../sources/renderer.js";
+
+export const RENDERERS: readonly Renderer[] = [];

@@ -1,0 +1,34 @@
+import type { SourceFile } from "../files/source-file.js";
+import type { Provenance, Resource } from "../kube/resource.js";
+import type { Edit } from "../model/edit.js";
+import type { Range } from "../model/text.js";
+import type { Path } from "../model/value.js";
+import type { Draft } from "./draft.js";
+
+/** A range of a file that a person can edit. */
+export interface Place extends Range {
+  readonly file: SourceFile;
+}
+
+export type Underline = "key" | "value" | undefined;
+
+/** The way back from an object to the text that it came from. Paths are within the object. */
+export interface Origin extends Provenance {
+  /** Ids of the template branches around a field, outermost first. */
+  conditionsAt?(path: Path): readonly number[];
+  /** False where another reading of the same text speaks for this field, so that a finding on it is dropped. */
+  reports?(path: Path): boolean;
+  /** Called with all the paths that are about to be located or fixed, for work that has to be awaited. */
+  trace?(paths: readonly Path[]): Promise<void>;
+  /** Where a person would edit the field. For one that is missing, its nearest parent. */
+  locate(path: Path, underline?: Underline): Place;
+  /** Why these edits, for a fault at this path, cannot be made, as far as can be known without proving them. */
+  obstacle(edits: readonly Edit[], fault: Path): string | undefined;
+  /** Makes the edits in the draft and proves them. If it throws Declined or Deferred, the draft is rolled back. */
+  mend(edits: readonly Edit[], fault: Path, draft: Draft): void | Promise<void>;
+}
+
+/** Rules see only an origin's Provenance, but every source gives its objects a whole Origin. */
+export function originOf(resource: Resource): Origin {
+  return resource.origin as Origin;
+}

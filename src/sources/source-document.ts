@@ -1,0 +1,59 @@
+import type { SourceFile } from "../files/source-file.js";
+import { lineEnd, type Range } from "../model/text.js";
+import type { Path } from "../model/value.js";
+import { lazy } from "../support/lazy.js";
+import type { YamlDocument, YamlNode } from "../yaml/document.js";
+import { nodeAt } from "../yaml/navigate.js";
+import type { Place, Underline } from "./origin.js";
+
+/** A YAML document and its place in a file. */
+export class SourceDocument {
+  constructor(
+    readonly file: SourceFile,
+    readonly offset: number,
+    readonly yaml: YamlDocument,
+  ) {}
+
+  readonly tree = lazy(() => this.yaml.tree());
+
+  place({ start, end }: Range): Place {
+    return { file: this.file, start: this.offset + start, end: this.offset + end };
+  }
+
+  locate(path: Path, underline?: Underline): Place {
+    return this.place(this.rangeOf(path, underline));
+  }
+
+  /** A field's range in the document's text, cut to one line. For a missing field, that of its nearest parent. */
+  rangeOf(path: Path, underline?: Underline): Range {
+    const tree = this.tree();
+    if (!tree) return { start: 0, end: 0 };
+    const { node, entry, item, depth } = nodeAt(tree, path);
+    const hasText = node.kind === "scalar" && node.style !== "empty";
+    const showsValue = depth === path.length && (underline ? underline === "value" && node.end > node.start : hasText);
+    const emptyItem = item && node.end === node.start ? { start: item.start, end: item.start + 1 } : undefined;
+    const { start, end } = showsValue ? node : (entry?.key ?? emptyItem ?? node);
+    const firstLine = this.yaml.text.slice(start, Math.min(end, lineEnd(this.yaml.text, start)));
+    return { start, end: start + firstLine.trimEnd().length };
+  }
+
+  /** A scalar's text without its quotes. */
+  written(path: Path): string | undefined {
+    const node = this.nodeAt(path);
+    if (node?.kind !== "scalar") return undefined;
+    if (node.style !== "plain" && typeof node.value === "string") return node.value;
+    const quoted = node.style === "single" || node.style === "double";
+    return this.yaml.text.slice(node.start + Number(quoted), node.end - Number(quoted));
+  }
+
+  conditionsAt(path: Path): readonly number[] {
+    return this.yaml.template?.conditionsAt(this.rangeOf(path).start) ?? [];
+  }
+
+  private nodeAt(path: Path): YamlNode | undefined {
+    const tree = this.tree();
+    const found = tree && nodeAt(tree, path);
+    if (found?.depth !== path.length) return undefined;
+    return found.node.kind === "alias" ? found.node.target : found.node;
+  }
+}
