@@ -99,7 +99,7 @@ export class Draft {
     const same = revisions?.get(range.start);
     if (same && same.end !== range.end) throw new Deferred();
     // Only the readings of a template, or a List and its items, can cut one file in different places.
-    if (!same && revisions && (document.yaml.template || Object.hasOwn(document.yaml.value ?? {}, "items"))) {
+    if (!same && revisions && (document.yaml.template || valueAt(document.yaml.value, ["items"]))) {
       for (const other of revisions.values()) {
         if (other.start < range.end && range.start < other.end) throw new Deferred();
       }

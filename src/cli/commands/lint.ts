@@ -1,0 +1,83 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { MAX_FILE_BYTES, tooLarge } from "../../files/file-store.js";
+import { FORMATS, type Format } from "../../report/formats.js";
+import { type Outcome, outcomeOf } from "../../report/outcome.js";
+import { formatPatch } from "../../report/patch.js";
+import type { RunOptions } from "../../run/options.js";
+import { type RunResult, run } from "../../run/run.js";
+import { messageOf, UsageError } from "../../support/errors.js";
+import { count } from "../../support/words.js";
+import { printNotesAndFailures, progressLine, wantsColour } from "../terminal.js";
+
+export interface LintFlags extends Omit<RunOptions, "paths" | "stdin" | "dryRun" | "progress"> {
+  readonly diff?: boolean;
+  readonly format: Format;
+  readonly outputFile?: string;
+}
+
+export async function lintCommand(paths: readonly string[], flags: LintFlags): Promise<number> {
+  if (flags.unsafeFixes && !flags.fix && !flags.diff) throw new UsageError("--unsafe-fixes needs --fix or --diff");
+  const stdin = paths.includes("-") ? await readStandardInput() : undefined;
+  const printsMendedText = stdin !== undefined && flags.fix && !flags.diff;
+  if (printsMendedText && paths.length > 1) throw new UsageError("with --fix, - must be the only path");
+
+  const progress = progressLine();
+  const fix = flags.fix || flags.diff;
+  const result = await run({ ...flags, paths, stdin, fix, dryRun: flags.diff, progress: progress.update }).finally(
+    progress.clear,
+  );
+  if (flags.diff) return printPatch(result, flags);
+
+  if (printsMendedText) process.stdout.write(result.projects[0]?.changes[0]?.after.saved ?? stdin);
+  const outcome = outcomeOf(result);
+  await printReport(outcome, flags, printsMendedText ? process.stderr : process.stdout);
+  return outcome.exitCode;
+}
+
+/** Nothing was written, so the verdict is that of the files as they are. The report says what the patch leaves. */
+async function printPatch(result: RunResult, flags: LintFlags): Promise<number> {
+  process.stdout.write(formatPatch(result));
+  const remaining = outcomeOf(result);
+  const { summary, notes } = remaining.report;
+  notes.push(`The patch mends ${count(summary.fixed, "finding")}; nothing was written.`);
+  summary.fixed = 0;
+  if (remaining.entries.length > 0 || flags.outputFile) await printReport(remaining, flags, process.stderr);
+  else printNotesAndFailures(remaining.report);
+  const asItIs = outcomeOf({
+    ...result,
+    projects: result.projects.map((part) => ({ ...part, analysis: part.unfixed })),
+  });
+  return Math.max(asItIs.exitCode, remaining.exitCode === 2 ? 2 : 0);
+}
+
+async function printReport(
+  outcome: Outcome,
+  { format, outputFile }: LintFlags,
+  stream: NodeJS.WriteStream,
+): Promise<void> {
+  const text = await FORMATS[format](outcome, outputFile === undefined && wantsColour(stream));
+  if (outputFile === undefined) stream.write(text);
+  else saveReport(outputFile, text);
+  printNotesAndFailures(outcome.report);
+}
+
+function saveReport(path: string, text: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  } catch (error) {
+    throw new UsageError(`--output-file: ${messageOf(error)}`);
+  }
+}
+
+async function readStandardInput(): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) throw new UsageError(`standard input cannot be read: ${tooLarge().message}`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

@@ -1,0 +1,105 @@
+import { resolve } from "node:path";
+import type { ClusterEntry, Config } from "../config/config.js";
+import { expandGlobs } from "../discover/glob.js";
+import { relativePath } from "../files/paths.js";
+import { NEWEST_RELEASE, parseRelease } from "../kube/version.js";
+import { UsageError } from "../support/errors.js";
+import { globMatcher, pathMatcher } from "../support/glob.js";
+import { lazy } from "../support/lazy.js";
+import type { Cluster } from "./cluster.js";
+
+export type Purpose = Parameters<Cluster["supplied"]>[0];
+
+/** What flags say about every cluster. They outrank config. */
+export interface FactOverrides {
+  readonly release?: number;
+  /** Absolute. */
+  readonly nodeFiles?: readonly string[];
+}
+
+/** What config and flags say of one configured cluster, or of everything that is in none. */
+export class Facts {
+  readonly name: string | undefined;
+  readonly release: number;
+  readonly featureGates: Cluster["featureGates"];
+  readonly nodePortRange: Cluster["nodePortRange"];
+  readonly configuredPools: Cluster["configuredPools"];
+  readonly complete: boolean;
+  readonly schemaPaths: readonly string[];
+  readonly suppliedFiles: Readonly<Record<Purpose, readonly string[]>>;
+
+  constructor(
+    private readonly config: Config,
+    overrides: FactOverrides,
+    private readonly entry?: ClusterEntry,
+  ) {
+    this.name = entry?.name;
+    const version = entry?.kubernetesVersion ?? config.kubernetesVersion ?? "";
+    this.release = overrides.release ?? parseRelease(version) ?? NEWEST_RELEASE;
+    this.featureGates = { ...config.featureGates, ...entry?.featureGates };
+    const [min, max] = (entry?.nodePortRange ?? config.nodePortRange)?.split("-").map(Number) ?? [];
+    this.nodePortRange = min === undefined || max === undefined ? undefined : { min, max };
+    this.configuredPools = [...(config.nodes ?? []), ...(entry?.nodes ?? [])];
+    this.complete = entry?.complete ?? config.complete ?? false;
+    this.schemaPaths = (config.schemas ?? []).map((path) => resolve(config.folder, path));
+    this.suppliedFiles = {
+      nodes: [...this.filesNamedBy("nodeFiles"), ...(overrides.nodeFiles ?? [])],
+      admissionPolicies: this.filesNamedBy("admissionPolicies"),
+      schemas: expandSetting(config, ["schemas"], config.schemas),
+    };
+  }
+
+  installedElsewhere(kind: string, name: string, namespace?: string): boolean {
+    return this.installed().some(
+      (item) => item.kind === kind && item.name(name) && (namespace === undefined || item.namespace(namespace)),
+    );
+  }
+
+  holds(file: string): boolean {
+    return this.fileMatcher()?.(relativePath(this.config.folder, file)) ?? true;
+  }
+
+  private readonly fileMatcher = lazy(() => this.entry?.files && pathMatcher(this.entry.files));
+
+  private readonly installed = lazy(() =>
+    [...(this.config.installed ?? []), ...(this.entry?.installed ?? [])].map(({ kind, name, namespace }) => ({
+      kind,
+      name: globMatcher([name ?? "*"]),
+      namespace: globMatcher([namespace ?? "*"]),
+    })),
+  );
+
+  private filesNamedBy(key: "nodeFiles" | "admissionPolicies"): string[] {
+    const { config, entry } = this;
+    const entryPath = ["clusters", entry ? (config.clusters?.indexOf(entry) ?? 0) : 0, key];
+    return [...expandSetting(config, [key], config[key]), ...expandSetting(config, entryPath, entry?.[key])];
+  }
+}
+
+function expandSetting(config: Config, setting: (string | number)[], globs: readonly string[] = []): string[] {
+  return globs.flatMap((glob, index) => {
+    const files = expandGlobs(config.folder, [glob]);
+    if (files.length === 0) throw new UsageError(`${config.where([...setting, index])}: no file matches "${glob}"`);
+    return files;
+  });
+}
+
+/** Decides which cluster a file is in. */
+export class ClusterMap {
+  readonly unassigned: Facts;
+  readonly configured: readonly Facts[];
+
+  constructor(config: Config, overrides: FactOverrides) {
+    this.unassigned = new Facts(config, overrides);
+    this.configured = (config.clusters ?? []).map((entry) => new Facts(config, overrides, entry));
+    config.helm?.releases?.forEach(({ cluster }, index) => {
+      if (cluster === undefined || this.configured.some(({ name }) => name === cluster)) return;
+      throw new UsageError(`${config.where(["helm", "releases", index, "cluster"])}: no cluster is named "${cluster}"`);
+    });
+  }
+
+  factsFor(file: string, clusterName?: string): Facts {
+    const found = this.configured.find((facts) => (clusterName ? facts.name === clusterName : facts.holds(file)));
+    return found ?? this.unassigned;
+  }
+}

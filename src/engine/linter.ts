@@ -1,0 +1,185 @@
+import type { Cluster } from "../cluster/cluster.js";
+import { ClusterMap, type FactOverrides } from "../cluster/facts.js";
+import type { Project } from "../discover/project.js";
+import type { SourceFile } from "../files/source-file.js";
+import type { Resource } from "../kube/resource.js";
+import type { Failure, Unchecked } from "../model/report.js";
+import type { Path } from "../model/value.js";
+import { RENDERERS } from "../render/renderers.js";
+import { originOf } from "../sources/origin.js";
+import { emptyReading, type Reading } from "../sources/reading.js";
+import type { RenderOptions, RenderPlan } from "../sources/renderer.js";
+import { addTo, unique } from "../support/collections.js";
+import { isSuppressedByAnnotation, isSuppressedByComment } from "../suppression/suppressed.js";
+import { Catalog } from "./catalog.js";
+import { type Diagnosis, diagnoseObject, diagnoseText, mergeRepeats, withoutFix } from "./diagnosis.js";
+import type { RulePlan } from "./rule-settings.js";
+import { type ObjectReport, type RuleOutput, runRules } from "./run-rules.js";
+import { sift } from "./sift.js";
+import { FileSource, isInputOf, type Source, SourceCache, type UnitSource } from "./source.js";
+import { writePolicy } from "./write-policy.js";
+
+export interface LinterOptions extends FactOverrides, RenderOptions {
+  /** Told what is under way, often. */
+  readonly progress?: (activity: string, done: number, total: number) => void;
+}
+
+/** The verdict on one state of a project's files. Files are named by absolute path. */
+export interface Analysis {
+  readonly project: Project;
+  readonly diagnoses: readonly Diagnosis[];
+  /** The objects that were checked, with the cluster of each group. */
+  readonly checked: readonly { readonly resources: readonly Resource[]; readonly cluster: Cluster }[];
+  /** The files that hold manifests. */
+  readonly files: readonly string[];
+  readonly unchecked: readonly Unchecked[];
+  readonly unvalidated: readonly Resource[];
+  readonly failures: readonly Failure[];
+}
+
+interface Checked {
+  readonly source: Source;
+  readonly reading: Reading;
+  readonly cluster: Cluster;
+  readonly output: RuleOutput;
+}
+
+/** Lints states of one project: as it is on disk, with fixes pending, or as it was at another commit. */
+export class Linter {
+  readonly clusters: ClusterMap;
+  readonly refusalToWrite: (file: SourceFile) => string | undefined;
+  private readonly cache: SourceCache;
+
+  constructor(
+    readonly project: Project,
+    readonly plan: RulePlan,
+    private readonly options: LinterOptions,
+  ) {
+    this.clusters = new ClusterMap(project.config, options);
+    this.cache = new SourceCache(project, this.clusters);
+    this.refusalToWrite = writePolicy(project);
+  }
+
+  /** `base` is an earlier state, in which rules can look for what has since gone. */
+  async analyse(project: Project = this.project, base?: Project): Promise<Analysis> {
+    const plans = this.planRenders(project);
+    const checked = await this.check(project, plans, base);
+    const diagnoses: Diagnosis[] = [];
+    for (const { source, output } of checked) {
+      if (output.onObjects.length === 0 && output.onText.length === 0) continue;
+      for (const diagnosis of await this.diagnose(output)) {
+        if (isReported(diagnosis, source, project)) diagnoses.push(diagnosis);
+      }
+    }
+
+    const isNamed = ({ file }: { file?: string }): boolean => file === undefined || project.named.has(file);
+    const ofChecked = <T>(select: (part: Checked) => readonly T[]): T[] => checked.flatMap(select);
+    return {
+      project,
+      diagnoses: mergeRepeats(diagnoses),
+      checked: checked.map(({ reading, cluster }) => ({ resources: reading.resources, cluster })),
+      files: unique(ofChecked(({ reading }) => filesOf(reading))),
+      unchecked: [
+        ...plans.flatMap((plan) => plan.unchecked).filter(isNamed),
+        ...ofChecked(({ reading, output }) => [...reading.unchecked, ...output.unchecked]),
+      ],
+      unvalidated: ofChecked(({ output }) => output.unvalidated),
+      failures: [
+        ...plans.flatMap((plan) => plan.failures).filter(isNamed),
+        ...ofChecked(({ reading, output }) => [...reading.failures, ...output.failures]),
+      ],
+    };
+  }
+
+  private planRenders(project: Project): RenderPlan[] {
+    return RENDERERS.map((renderer) => renderer(project, this.options));
+  }
+
+  /** Rules cannot wait for a render, so they run again if they looked into a unit that was not yet rendered. */
+  private async check(project: Project, plans: readonly RenderPlan[], base?: Project): Promise<Checked[]> {
+    const basePlans = base && this.planRenders(base);
+    const isNeeded = unitFilter(project);
+    await this.render(new Catalog(project, plans, this.cache).units.filter(isNeeded));
+    for (;;) {
+      const baseCatalog = base && basePlans && new Catalog(base, basePlans, this.cache);
+      const catalog = new Catalog(project, plans, this.cache, baseCatalog);
+      const sources = [
+        ...catalog.files.filter(({ path }) => project.named.has(path)),
+        ...catalog.units.filter(isNeeded),
+      ];
+      const checked = sources.map((source, index): Checked => {
+        this.options.progress?.("Checking", index, sources.length);
+        const reading = source.reading() ?? emptyReading();
+        const cluster = catalog.clusterOf(source);
+        return { source, reading, cluster, output: runRules(reading, cluster, this.plan) };
+      });
+      const wanted = [...catalog.wanted, ...(baseCatalog?.wanted ?? [])];
+      if (wanted.length === 0) return checked;
+      await this.render(wanted);
+    }
+  }
+
+  private async render(units: readonly UnitSource[]): Promise<void> {
+    let done = 0;
+    await Promise.all(
+      units.map(async (unit) => {
+        await unit.render();
+        this.options.progress?.("Rendering", ++done, units.length);
+      }),
+    );
+  }
+
+  private async diagnose({ onObjects, onText }: RuleOutput): Promise<Diagnosis[]> {
+    const reports = sift(onObjects, onText);
+    await trace(reports);
+    const spoken = reports.filter(({ resource, problem }) => originOf(resource).reports?.(problem.at.path) ?? true);
+    return [...onText.map(diagnoseText), ...spoken.map(diagnoseObject)]
+      .filter((diagnosis) => !isSuppressed(diagnosis))
+      .map((diagnosis) => {
+        // A rendered object's fix may belong in another file than its finding, which its origin knows best.
+        const inPlace = diagnosis.fix && !diagnosis.resources.some(isRendered);
+        const refusal = inPlace ? this.refusalToWrite(diagnosis.place.file) : undefined;
+        return refusal === undefined ? diagnosis : withoutFix(diagnosis, refusal);
+      });
+  }
+}
+
+export function isRendered({ origin }: Resource): boolean {
+  return origin.via === "helm" || origin.via === "kustomize";
+}
+
+function unitFilter({ named }: Project): (source: UnitSource) => boolean {
+  const paths = [...named];
+  return ({ unit }) => unit.named || paths.some((path) => isInputOf(unit, path));
+}
+
+function filesOf({ resources, documents }: Reading): string[] {
+  return [...resources.map(({ origin }) => origin.file), ...documents.map(({ file }) => file.path)];
+}
+
+async function trace(reports: readonly ObjectReport[]): Promise<void> {
+  const paths = new Map<Resource, Path[]>();
+  for (const { problem } of reports) {
+    for (const { at } of [problem, ...(problem.related ?? [])]) {
+      if (originOf(at.resource).trace) addTo(paths, at.resource, at.path);
+    }
+  }
+  await Promise.all([...paths].map(([resource, wanted]) => originOf(resource).trace?.(wanted)));
+}
+
+function isSuppressed({ rule, place, resources }: Diagnosis): boolean {
+  if (isSuppressedByComment(rule.id, place)) return true;
+  return resources.some(
+    (resource) =>
+      isSuppressedByAnnotation(rule.id, resource) ||
+      // A comment atop a template or base covers findings that land in its values or patches.
+      (isRendered(resource) && isSuppressedByComment(rule.id, originOf(resource).locate(["kind"]))),
+  );
+}
+
+function isReported({ place, resources }: Diagnosis, source: Source, project: Project): boolean {
+  if (source instanceof FileSource) return true;
+  const files = [place.file.path, ...resources.map(({ origin }) => origin.file)];
+  if (project.ignores(place.file.path)) return false;
+  return (source as UnitSource).unit.named || files.some((file) => project.named.has(file));
+}

@@ -1,0 +1,14 @@
+import type { Report } from "./model/report.js";
+import { outcomeOf } from "./report/outcome.js";
+import type { LintOptions } from "./run/options.js";
+import { run } from "./run/run.js";
+
+export type { Failure, Finding, Location, Report, Severity, Summary, Unchecked } from "./model/report.js";
+export type { Cluster, Edit, Field, Fix, Problem, Resource, Rule, RuleContext } from "./rule.js";
+export { addDocument, append, defineRule, move, remove, rename, replace, set, WORKLOADS } from "./rule.js";
+export type { LintOptions };
+
+/** What `kubemend lint --format json` prints. It rejects on a bad option or config. */
+export async function lint(options: LintOptions = {}): Promise<Report> {
+  return outcomeOf(await run(options)).report;
+}

@@ -1,0 +1,124 @@
+import { compareSeverity, type Diagnosis } from "../engine/diagnosis.js";
+import { relativePath } from "../files/paths.js";
+import type { Failure, Finding, FixSummary, Location, Report, Severity, Unchecked } from "../model/report.js";
+import type { ProjectResult, RunResult } from "../run/run.js";
+import type { Place } from "../sources/origin.js";
+import { compareText, groupBy, unique } from "../support/collections.js";
+
+export interface Entry {
+  readonly finding: Finding;
+  readonly diagnosis: Diagnosis;
+  readonly project: ProjectResult;
+}
+
+/** What every format is written from. */
+export interface Outcome {
+  readonly cwd: string;
+  readonly report: Report;
+  /** In the order of `report.findings`. */
+  readonly entries: readonly Entry[];
+  readonly exitCode: 0 | 1 | 2;
+}
+
+export function outcomeOf({ cwd, projects, failures: runFailures }: RunResult): Outcome {
+  const entries = projects
+    .flatMap((project) =>
+      project.analysis.diagnoses.map((diagnosis) => ({ finding: findingOf(diagnosis, cwd), diagnosis, project })),
+    )
+    .sort((a, b) => compareFindings(a.finding, b.finding));
+  const findings = entries.map(({ finding }) => finding);
+  const analyses = projects.map(({ analysis }) => analysis);
+  const failures = tidy([...runFailures, ...analyses.flatMap((analysis) => analysis.failures)], cwd);
+  const unchecked = tidy(
+    analyses.flatMap((analysis) => analysis.unchecked),
+    cwd,
+  );
+  const files = unique(analyses.flatMap((analysis) => analysis.files)).length;
+  const objects = analyses.flatMap(({ checked }) => checked.flatMap(({ resources }) => resources));
+  const unvalidated = groupBy(unique(analyses.flatMap((analysis) => analysis.unvalidated)), ({ type }) => type);
+  const countOf = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
+
+  const report: Report = {
+    version: 1,
+    findings,
+    unchecked,
+    failures,
+    notes: unique(projects.flatMap(({ notes }) => notes)),
+    summary: {
+      files,
+      // The readings of one template document are one object.
+      resources: new Set(objects.map((resource) => resource.origin.variantOf ?? resource)).size,
+      errors: countOf("error"),
+      warnings: countOf("warning"),
+      infos: countOf("info"),
+      fixed: projects.reduce((sum, { applied }) => sum + applied.length, 0),
+      unvalidated: Object.fromEntries(
+        [...unvalidated].sort(([a], [b]) => compareText(a, b)).map(([type, { length }]) => [type, length]),
+      ),
+    },
+  };
+  if (files === 0 && unchecked.length === 0 && failures.length === 0) report.notes.push(NO_MANIFESTS);
+  return { cwd, report, entries, exitCode: failures.length > 0 ? 2 : entries.some(fails) ? 1 : 0 };
+}
+
+export const NO_MANIFESTS = "No Kubernetes manifests were found.";
+
+function fails({ finding, project: { failOn } }: Entry): boolean {
+  return failOn !== "never" && compareSeverity(finding.severity, failOn) <= 0;
+}
+
+export function locationOf({ file, start, end }: Place, cwd: string): Location {
+  const { line, column } = file.position(start);
+  const last = file.position(end);
+  return { file: relativePath(cwd, file.path), line, column, endLine: last.line, endColumn: last.column };
+}
+
+function findingOf(diagnosis: Diagnosis, cwd: string): Finding {
+  const { rule, severity, message, place, resources, path, related, fix, noFix } = diagnosis;
+  const [resource] = resources;
+  const releases = unique(resources.flatMap(({ origin }) => origin.release ?? [])).sort(compareText);
+  return {
+    rule: rule.id,
+    severity,
+    message,
+    ...locationOf(place, cwd),
+    resource: resource
+      ? {
+          apiVersion: resource.apiVersion ?? null,
+          kind: resource.kind ?? null,
+          name: resource.name ?? null,
+          namespace: resource.namespace ?? null,
+        }
+      : null,
+    path: [...path],
+    fix: fix ? summarise(fix) : null,
+    ...(noFix !== undefined && { noFix }),
+    ...(related.length > 0 && {
+      related: related.map((end) => ({ ...locationOf(end.place, cwd), message: end.message })),
+    }),
+    ...(releases.length > 0 && { releases }),
+  };
+}
+
+function summarise({ title, safety }: NonNullable<Diagnosis["fix"]>): FixSummary {
+  return safety === "safe" ? { title, safety } : { title, safety: "unsafe", risk: safety.unsafe };
+}
+
+function compareFindings(a: Finding, b: Finding): number {
+  return (
+    compareText(a.file, b.file) ||
+    a.line - b.line ||
+    a.column - b.column ||
+    compareText(a.rule, b.rule) ||
+    compareText(a.message, b.message)
+  );
+}
+
+/** Relative, in order and without repeats. */
+function tidy<Item extends Failure | Unchecked>(items: readonly Item[], cwd: string): Item[] {
+  const relative = items.map((item) => (item.file ? { ...item, file: relativePath(cwd, item.file) || "." } : item));
+  const distinct = new Map(relative.map((item) => [JSON.stringify(item), item]));
+  return [...distinct.values()].sort(
+    (a, b) => compareText(a.file ?? "", b.file ?? "") || (a.line ?? 0) - (b.line ?? 0),
+  );
+}

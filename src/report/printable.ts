@@ -1,0 +1,13 @@
+// Control characters, line separators, and the marks that reorder text on screen.
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
+
+/**
+ * One line of somebody else's text, safe for a terminal or a CI log. GitHub's runner takes `##[` as a command
+ * anywhere in a line, and `::` at its start.
+ */
+export function printable(text: string): string {
+  return text
+    .replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)
+    .replaceAll("##[", "##\\[")
+    .replace(/^(\s*)::/, "$1\\::");
+}

@@ -1,0 +1,99 @@
+import picocolors from "picocolors";
+import type { Finding, Report, Severity } from "../model/report.js";
+import { groupBy, unique } from "../support/collections.js";
+import { count, listWords } from "../support/words.js";
+import { frameOf } from "./code-frame.js";
+import { type Entry, NO_MANIFESTS, type Outcome } from "./outcome.js";
+import { printable } from "./printable.js";
+
+type Palette = ReturnType<typeof picocolors.createColors>;
+
+const MAX_TYPES_NAMED = 6;
+
+export function formatText({ entries, report }: Outcome, colour: boolean): string {
+  const palette = picocolors.createColors(colour);
+  const sections = [
+    ...entries.map((entry) => describe(entry, palette)),
+    ...uncheckedSections(report, palette),
+    closing(report, palette),
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
+}
+
+function paint(severity: Severity, palette: Palette): (text: string) => string {
+  return { error: palette.red, warning: palette.yellow, info: palette.blue }[severity];
+}
+
+function describe({ finding, diagnosis }: Entry, palette: Palette): string[] {
+  const { bold, dim } = palette;
+  const tint = paint(finding.severity, palette);
+  const { code, indent, width } = frameOf(diagnosis);
+  const gutter = " ".repeat(String(finding.line).length);
+  const subject = diagnosis.resources[0]?.label;
+  const releases = finding.releases ? ` (in ${listWords(finding.releases)})` : "";
+  return [
+    `${bold(printable(`${finding.file}:${finding.line}:${finding.column}`))}: ${bold(tint(finding.severity))} ${dim(finding.rule)}`,
+    `  ${printable(subject ? `${subject}${releases}: ${finding.message}` : finding.message)}`,
+    `  ${dim(`${finding.line} |`)} ${code}`,
+    `  ${dim(`${gutter} |`)} ${" ".repeat(indent)}${tint("^".repeat(width))}`,
+    ...(finding.related ?? []).map(
+      (end) => `  ${dim("see")} ${printable(`${end.file}:${end.line}:${end.column}: ${end.message}`)}`,
+    ),
+    `  ${remedy(finding, palette)}`,
+  ];
+}
+
+function remedy({ fix, noFix }: Finding, { green, yellow, dim }: Palette): string {
+  if (!fix) return `${dim("no fix:")} ${printable(noFix ?? "")}`;
+  if (fix.safety === "safe") return `${green("fix:")} ${printable(fix.title)}`;
+  return `${yellow("unsafe fix:")} ${printable(`${fix.title}. ${fix.risk}`)}`;
+}
+
+function uncheckedSections({ unchecked }: Report, { bold }: Palette): string[][] {
+  return [...groupBy(unchecked, ({ reason }) => reason)].map(([reason, items]) => [
+    `${bold("Not fully checked:")} ${printable(reason)}`,
+    ...unique(items.map(({ file, line }) => `  ${printable(line ? `${file}:${line}` : file)}`)),
+  ]);
+}
+
+function closing({ findings, summary, notes }: Report, palette: Palette): string[] {
+  if (notes.includes(NO_MANIFESTS) || (summary.files === 0 && findings.length === 0)) return [];
+  const counts = (["error", "warning", "info"] as const).flatMap((severity) => {
+    const amount = summary[`${severity}s`];
+    return amount > 0 ? [paint(severity, palette)(count(amount, severity))] : [];
+  });
+  const verdict = counts.length > 0 ? listWords(counts) : palette.green("No findings");
+  const scope = `${count(summary.resources, "object")} in ${count(summary.files, "file")}`;
+  return [
+    ...unvalidatedLine(summary.unvalidated).map((line) => palette.dim(line)),
+    ...(summary.fixed > 0 ? [palette.green(`Fixed ${count(summary.fixed, "finding")}.`)] : []),
+    `${palette.bold(verdict)}${summary.fixed > 0 ? " left" : ""}; checked ${scope}.`,
+    ...fixHint(findings),
+  ];
+}
+
+function fixHint(findings: readonly Finding[]): string[] {
+  const amount = (safety: string): number => findings.filter(({ fix }) => fix?.safety === safety).length;
+  const [safe, unsafe] = [amount("safe"), amount("unsafe")];
+  if (unsafe === 0) return safe > 0 ? [`--fix would mend ${safe}.`] : [];
+  return [
+    safe > 0
+      ? `--fix would mend ${safe}, and with --unsafe-fixes ${unsafe} more.`
+      : `--fix --unsafe-fixes would mend ${unsafe}.`,
+  ];
+}
+
+function unvalidatedLine(unvalidated: Readonly<Record<string, number>>): string[] {
+  const types = Object.entries(unvalidated).sort(([, a], [, b]) => b - a);
+  if (types.length === 0) return [];
+  const total = types.reduce((sum, [, amount]) => sum + amount, 0);
+  const named = types.slice(0, MAX_TYPES_NAMED).map(([type, amount]) => `${printable(type)} (${amount})`);
+  if (types.length > named.length) named.push(count(types.length - named.length, "other kind"));
+  return [
+    `${count(total, "object")} went unvalidated for lack of a schema: ${listWords(named)}.`,
+    "Add their CRDs to the project, or name a folder of CRDs or JSON Schemas under `schemas` in .kubemend.yaml.",
+  ];
+}
