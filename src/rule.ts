@@ -2,7 +2,18 @@
 export { type Cluster, WORKLOADS } from "./cluster/cluster.js";
 export type { ResourceSet } from "./cluster/resource-set.js";
 export type { Field, Pod, Resource } from "./kube/resource.js";
-export { addDocument, append, type Edit, move, remove, rename, replace, set, unquote } from "./model/edit.js";
+export {
+  addDocument,
+  append,
+  type Edit,
+  move,
+  remove,
+  removeDocument,
+  rename,
+  replace,
+  set,
+  unquote,
+} from "./model/edit.js";
 export { hasPlaceholder } from "./model/placeholder.js";
 export type { Severity } from "./model/report.js";
 export { formatPath, HOLE, isMap, type Path, sameValue, Unknown, type Value, type ValueMap } from "./model/value.js";

@@ -10,6 +10,8 @@ export type Pod = PodTemplate<Resource>;
 export interface Provenance {
   /** The absolute path of the file that declares it. */
   readonly file: string;
+  /** Where its document starts in that file, if that is known. */
+  readonly offset?: number;
   /** Objects with the same scope are nearby: one folder, one chart release or one Kustomize root. */
   readonly scope: string;
   /** `plain` and `template` are read from the file as it stands; the others were rendered. */

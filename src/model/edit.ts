@@ -22,7 +22,12 @@ export interface AddDocument {
   readonly value: ValueMap;
 }
 
-export type Edit = ValueEdit | AddDocument;
+/** Takes the reported object out of its file. */
+export interface RemoveDocument {
+  readonly op: "removeDocument";
+}
+
+export type Edit = ValueEdit | AddDocument | RemoveDocument;
 
 type Target = Path | { readonly path: Path };
 
@@ -60,6 +65,10 @@ export function unquote(target: Target): ValueEdit {
 
 export function addDocument(value: ValueMap): AddDocument {
   return { op: "addDocument", value };
+}
+
+export function removeDocument(): RemoveDocument {
+  return { op: "removeDocument" };
 }
 
 /** The same edit, for an object that sits at `prefix` in its document. */

@@ -2,7 +2,7 @@ import { editDocument } from "../editor/index.js";
 import type { FileStore } from "../files/file-store.js";
 import { SourceFile } from "../files/source-file.js";
 import { Declined, type ValueEdit } from "../model/edit.js";
-import { applySplices, lineEnding, type Range, type Splice } from "../model/text.js";
+import { applySplices, lineEnding, lineStart, type Range, type Splice } from "../model/text.js";
 import { type Path, startsWithPath, type Value, valueAt } from "../model/value.js";
 import type { YamlDocument } from "../yaml/document.js";
 import type { SourceDocument } from "./source-document.js";
@@ -69,6 +69,15 @@ export class Draft {
     this.revise(document, { text: rewrite(document.yaml) });
   }
 
+  /** Takes a document out of its file, with the `---` line that opens it. */
+  remove(document: SourceDocument): void {
+    if (document.yaml.template?.expressions.length) throw new Declined("The document holds template expressions.");
+    if (this.revisionOf(document)) throw new Deferred();
+    const { file, offset } = document;
+    const previousLine = lineStart(file.text, Math.max(offset - 1, 0));
+    this.revise(document, { text: "", start: file.text.startsWith("---", previousLine) ? previousLine : offset });
+  }
+
   create(path: string, text: string): void {
     if (this.created.has(path)) throw new Deferred();
     if (this.before.tryRead(path)) throw new Declined("The file that this fix would create already exists.");
@@ -107,7 +116,7 @@ export class Draft {
     return same;
   }
 
-  private revise(document: SourceDocument, change: Pick<Revision, "text" | "touched">): void {
+  private revise(document: SourceDocument, change: Partial<Revision> & { text: string }): void {
     const { file, offset } = document;
     this.assertWritable(file);
     const revisions = this.revisions.get(file.path) ?? new Map<number, Revision>();

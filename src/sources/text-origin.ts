@@ -1,6 +1,6 @@
 import { editObstacle } from "../editor/index.js";
 import type { Provenance } from "../kube/resource.js";
-import { type Edit, prefixEdit, type ValueEdit } from "../model/edit.js";
+import { type Edit, prefixEdit, remove, type ValueEdit } from "../model/edit.js";
 import type { Path } from "../model/value.js";
 import { addDocuments } from "./add-documents.js";
 import type { Draft } from "./draft.js";
@@ -37,6 +37,10 @@ export class TextOrigin implements Origin {
     this.variantOf = setting.variantOf;
   }
 
+  get offset(): number {
+    return this.document.offset;
+  }
+
   written(path: Path): string | undefined {
     const home = this.home();
     return home.document.written([...home.path, ...path]);
@@ -66,6 +70,11 @@ export class TextOrigin implements Origin {
   }
 
   mend(edits: readonly Edit[], fault: Path, draft: Draft): void {
+    if (edits.some(({ op }) => op === "removeDocument")) {
+      if (this.objectPath.length > 0) draft.edit(this.document, [remove(this.objectPath)]);
+      else draft.remove(this.document);
+      return;
+    }
     const added = edits.flatMap((edit) => (edit.op === "addDocument" ? [edit.value] : []));
     if (added.length > 0) addDocuments(draft, this.document, this.objectPath, added);
     if (added.length === edits.length) return;
@@ -87,5 +96,5 @@ export class TextOrigin implements Origin {
 
 /** The edits that change the object itself, with paths from the root of its document. */
 export function valueEdits(edits: readonly Edit[], objectPath: Path): ValueEdit[] {
-  return edits.flatMap((edit) => (edit.op === "addDocument" ? [] : [prefixEdit(edit, objectPath)]));
+  return edits.flatMap((edit) => ("path" in edit ? [prefixEdit(edit, objectPath)] : []));
 }
