@@ -1,0 +1,113 @@
+import { tolerate } from "../../src/placement/edits.js";
+import { taintEvidence } from "../../src/placement/evidence.js";
+import { meets, meetsTerm, selects, untoleratedTaints } from "../../src/placement/fit.js";
+import {
+  ARCH,
+  CONTROL_PLANE,
+  currentLabel,
+  INSTANCE_TYPE,
+  MASTER,
+  OS,
+  REGION,
+  ZONE,
+} from "../../src/placement/labels.js";
+import { type Needs, needsOf } from "../../src/placement/needs.js";
+import { allPools } from "../../src/placement/pools/declared.js";
+import type { Pool } from "../../src/placement/pools/pool.js";
+import { describeRequirement, isPositive, type Requirement } from "../../src/placement/requirement.js";
+import { alternativesOf, selectionOf } from "../../src/placement/selection.js";
+import { formatTaint, isTransient, type Taint } from "../../src/placement/taint.js";
+import { defineRule, listWords, type Pod, WORKLOADS } from "../../src/rule.js";
+import { slipsOf } from "./toleration-slips.js";
+import { isCniAgent, ownPools, selectsNodes } from "./workload.js";
+
+/** Nodes that no file declares carry these too. */
+const COMMON_LABELS = [OS, ZONE, REGION, INSTANCE_TYPE, "karpenter.sh/capacity-type"];
+
+export default defineRule({
+  id: "untolerated-pool-taint",
+  severity: "warning",
+  kinds: [WORKLOADS],
+  summary: "A workload that selects a node pool must tolerate the pool's taints.",
+  why: `A selector draws pods to a pool, and only a toleration lets them in. With one and not the other they stay Pending,
+or for a DaemonSet are never made.
+
+It is reported where the workload picks a declared pool by a label of its own, and every declared pool that it could use
+has a taint that it does not tolerate. A zone, an operating system or \`amd64\` picks no pool. Start-up taints and those
+of node conditions do not count. It is an error in a \`complete\` cluster.
+
+The fix tolerates the exact taints. It is unsafe, as they may be there to keep this workload out.`,
+  example: `apiVersion: v1
+kind: Pod
+metadata:
+  name: trainer
+spec:
+  nodeSelector:
+    workload: training
+  containers:
+    - name: trainer
+      image: pytorch/pytorch:2.5.1-cuda12.4-cudnn9-runtime
+`,
+  exampleConfig: {
+    nodes: [
+      {
+        name: "gpu",
+        labels: { workload: "training" },
+        taints: [{ key: "dedicated", value: "training", effect: "NoSchedule" }],
+      },
+    ],
+  },
+  check({ resource, cluster, report }) {
+    const { pod } = resource;
+    if (!pod || !selectsNodes(pod) || ownPools(cluster).length === 0 || isCniAgent(pod)) return;
+    const needs = needsOf(resource, pod, cluster);
+    const obstaclesIn = (pool: Pool) => untoleratedTaints(needs, pool).filter((taint) => !isTransient(taint));
+    const isUsable = (pool: Pool) => selects(needs, pool) !== false && obstaclesIn(pool).length === 0;
+    if (!alternativesOf(selectionOf(pod)).every((term) => term.requirements.some(singlesOut))) return;
+    if (ownPools(cluster).some(isUsable)) return;
+
+    const [chosen] = ownPools(cluster)
+      .filter((pool) => selects(needs, pool) !== false)
+      .flatMap((pool) => picksOf(pod, pool).map((pick) => ({ pool, pick, taints: obstaclesIn(pool) })))
+      .sort((a, b) => a.taints.length - b.taints.length);
+    if (!chosen || allPools(cluster).some(isUsable)) return;
+    const { pool, pick } = chosen;
+    const slips = slipsOf(needs, cluster).map(({ taint }) => formatTaint(taint));
+    const taints = chosen.taints.filter(
+      (taint) => !slips.includes(formatTaint(taint)) && !isRenamedMaster(taint, needs),
+    );
+    if (taints.length === 0) return;
+
+    const names = listWords(taints.map(formatTaint));
+    report({
+      at: pod.spec.at("tolerations"),
+      underline: "key",
+      severity: cluster.complete ? "error" : "warning",
+      message: `it selects ${pool.label} by ${describeRequirement(pick)} but does not tolerate ${names}, so no pod can run there`,
+      related: taints.flatMap((taint) => taintEvidence(pool, taint)),
+      fix: {
+        title: `Tolerate ${names}`,
+        safety: { unsafe: `The pods will run on ${pool.label}, which may be tainted to keep them out.` },
+        edits: tolerate(pod, taints),
+      },
+    });
+  },
+});
+
+function singlesOut(requirement: Requirement): boolean {
+  const label = currentLabel(requirement.key ?? "");
+  const isCommon = COMMON_LABELS.includes(label) || (label === ARCH && requirement.values.includes("amd64"));
+  return isPositive(requirement) && !isCommon;
+}
+
+/** The requirements by which the pod asks for this pool. */
+function picksOf(pod: Pod, pool: Pool): Requirement[] {
+  return alternativesOf(selectionOf(pod))
+    .filter((term) => meetsTerm(term, pool) !== false)
+    .flatMap((term) => term.requirements.filter((requirement) => singlesOut(requirement) && meets(requirement, pool)));
+}
+
+/** That is `master-without-control-plane`. */
+function isRenamedMaster(taint: Taint, needs: Needs): boolean {
+  return taint.key === CONTROL_PLANE && needs.tolerations.some(({ key }) => key === MASTER);
+}

@@ -1,0 +1,26 @@
+import { cniAgentOf } from "../../src/placement/cni.js";
+import { nearbyPools } from "../../src/placement/pools/declared.js";
+import type { Pool } from "../../src/placement/pools/pool.js";
+import { isSelectorEntry, keyFieldOf, type Requirement } from "../../src/placement/requirement.js";
+import { type Cluster, type Edit, memoize, type Pod, rename, set } from "../../src/rule.js";
+
+/** The nearby pools of this very cluster. Liqo's virtual nodes have rules of their own. */
+export const ownPools = memoize((cluster: Cluster): Pool[] =>
+  nearbyPools(cluster).filter(({ declaration }) => !declaration.foreign && declaration.virtual !== "liqo"),
+);
+
+/** Whatever a CNI agent fails to tolerate is one fault, which `cni-missing-toleration` reports. */
+export function isCniAgent(pod: Pod): boolean {
+  return pod.spec.resource.type === "DaemonSet" && cniAgentOf(pod) !== undefined;
+}
+
+/** Most pods have neither, and this spares reading them further. */
+export function selectsNodes({ spec }: Pod): boolean {
+  return spec.at("nodeSelector").present || spec.at("affinity").present;
+}
+
+export function renameLabel(requirement: Requirement, key: string): Edit[] {
+  const field = keyFieldOf(requirement);
+  if (!field) return [];
+  return [isSelectorEntry(requirement) ? rename(field, key) : set(field, key)];
+}
