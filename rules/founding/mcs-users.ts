@@ -67,7 +67,7 @@ export const nearbyMcsUses = memoize((cluster: Cluster): McsUse[] => {
 });
 
 function compareOrigins({ origin: a }: Resource, { origin: b }: Resource): number {
-  if (a.file === b.file) return a.offset - b.offset;
+  if (a.file === b.file) return (a.offset ?? 0) - (b.offset ?? 0);
   return a.file < b.file ? -1 : 1;
 }
 
