@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { FORMATS } from "../report/formats.js";
 import { type LintFlags, lintCommand } from "./commands/lint.js";
+import type { RulesFlags } from "./commands/rules.js";
 
 const repeatable = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
@@ -49,7 +50,23 @@ export function createProgram(finish: (exitCode: number) => void): Command {
       ),
     );
 
+  withRuleSourceFlags(program.command("rules"))
+    .description("list the rules")
+    .addOption(new Option("--format <name>", "the list's format").choices(["text", "json"]).default("text"))
+    .action(async (flags: RulesFlags) => finish(await (await import("./commands/rules.js")).rulesCommand(flags)));
+
+  withRuleSourceFlags(program.command("explain"))
+    .description("say what a rule finds, why it matters and how it is fixed")
+    .argument("<id>", "a rule's id")
+    .action(async (id: string, flags: RulesFlags) => finish(await (await import("./commands/rules.js")).explainCommand(id, flags)));
+
   return program;
+}
+
+function withRuleSourceFlags(command: Command): Command {
+  return command
+    .option("--config <file>", "use this config instead of the nearest .kubemend.yaml")
+    .option("--allow-plugins", "load the plugins that config names; they are code");
 }
 
 function withProjectFlags(command: Command): Command {

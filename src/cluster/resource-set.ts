@@ -28,6 +28,8 @@ export class ResourceSet {
   }
 }
 
+export const NOTHING = new ResourceSet([]);
+
 function indexLabels(
   resources: readonly Resource[],
   labelsOf: (resource: Resource) => Field | undefined,

@@ -1,4 +1,6 @@
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { ancestors } from "../files/paths.js";
 import { typeName } from "../kube/api-groups.js";
 import { KNOWN_TEMPLATE_PATHS } from "../kube/pod-template.js";
 import type { Path } from "../model/value.js";
@@ -10,6 +12,17 @@ export const CONFIG_NAME = ".kubemend.yaml";
 export function loadConfig(file: string, cwd = process.cwd()): Config {
   const { value, where } = readCheckedYaml<ConfigFile>(file, "schemas/config.schema.json", cwd);
   return { ...defaultConfig(dirname(file), value), where };
+}
+
+/** The config that `--config` names, else the nearest at or above a folder, else none. */
+export function findConfig(folder: string, flag?: string): Config {
+  if (flag !== undefined) return loadConfig(resolve(folder, flag), folder);
+  const configured = configFolderOf(folder);
+  return configured === undefined ? defaultConfig(folder) : loadConfig(join(configured, CONFIG_NAME), folder);
+}
+
+export function configFolderOf(folder: string): string | undefined {
+  return ancestors(folder).find((above) => existsSync(join(above, CONFIG_NAME)));
 }
 
 /** A config that comes from no file. */

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { CONFIG_NAME, defaultConfig, loadConfig } from "../config/load.js";
+import { CONFIG_NAME, configFolderOf, defaultConfig, loadConfig } from "../config/load.js";
 import { FileStore } from "../files/file-store.js";
 import { ancestors, isWithin, relativePath } from "../files/paths.js";
 import { SourceFile } from "../files/source-file.js";
@@ -100,7 +100,7 @@ class Discovery {
   private rootOf(folder: string): string | undefined {
     if (this.root !== undefined) return this.root;
     if (!this.configFolders.has(folder)) {
-      const configured = ancestors(folder).find((above) => existsSync(join(above, CONFIG_NAME)));
+      const configured = configFolderOf(folder);
       const workTree = configured ?? gitRoot(folder);
       const counts = configured !== undefined || (workTree !== undefined && isWithin(this.options.cwd, workTree));
       this.configFolders.set(folder, counts ? workTree : undefined);

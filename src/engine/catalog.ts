@@ -1,16 +1,15 @@
 import { type Cluster, WORKLOADS } from "../cluster/cluster.js";
 import type { Facts } from "../cluster/facts.js";
-import { ResourceSet } from "../cluster/resource-set.js";
+import { NOTHING, ResourceSet } from "../cluster/resource-set.js";
 import type { Project } from "../discover/project.js";
 import { workloadTypes } from "../kube/pod-template.js";
 import type { Resource } from "../kube/resource.js";
+import { originOf } from "../sources/origin.js";
 import type { Reading } from "../sources/reading.js";
 import type { RenderPlan } from "../sources/renderer.js";
 import { groupBy } from "../support/collections.js";
 import { lazy, memoize } from "../support/lazy.js";
 import { FileSource, type Source, type SourceCache, UnitSource } from "./source.js";
-
-const NOTHING = new ResourceSet([]);
 
 /** A project's sources, and the clusters that they form. Files are parsed when a look-up could concern them. */
 export class Catalog {
@@ -117,7 +116,7 @@ function neighbourhoodOf({ facts, scope }: Source): Facts | string {
 }
 
 const declaredIn = memoize((reading: Reading): ReadonlyMap<string, Resource[]> => {
-  const whole = reading.resources.filter((resource) => !resource.partial);
+  const whole = reading.resources.filter((resource) => !resource.partial && !originOf(resource).dormant);
   const workloads = whole.filter((resource) => resource.pod);
   return groupBy(whole, (resource) => resource.type).set(WORKLOADS, workloads);
 });

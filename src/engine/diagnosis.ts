@@ -47,7 +47,7 @@ export function diagnoseObject({ active, resource, problem }: ObjectReport): Dia
     rule: active.rule,
     severity: active.severity ?? problem.severity ?? active.rule.severity,
     message: problem.message,
-    place: origin.locate(path, problem.underline),
+    place: origin.locate(path, problem.underline, "fix" in problem ? problem.fix.edits : undefined),
     resources: [resource],
     path,
     related: (problem.related ?? []).map(({ at, message }) => ({

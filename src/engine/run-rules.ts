@@ -2,6 +2,8 @@ import type { Cluster } from "../cluster/cluster.js";
 import type { Resource } from "../kube/resource.js";
 import type { Failure, Unchecked } from "../model/report.js";
 import type { Problem, TextProblem } from "../rule/definition.js";
+import { NOTHING } from "../cluster/resource-set.js";
+import { originOf } from "../sources/origin.js";
 import type { Reading } from "../sources/reading.js";
 import type { SourceDocument } from "../sources/source-document.js";
 import { TextOrigin } from "../sources/text-origin.js";
@@ -36,9 +38,17 @@ export interface RuleOutput {
 export function runRules(reading: Reading, cluster: Cluster, plan: RulePlan): RuleOutput {
   const output: RuleOutput = { onObjects: [], onText: [], unchecked: [], unvalidated: [], failures: [] };
   for (const document of reading.documents) checkText(document, resourcesIn(reading).get(document) ?? [], plan, output);
-  for (const resource of reading.resources) checkObject(resource, cluster, plan, output);
+  for (const resource of reading.resources) {
+    if (!originOf(resource).dormant) checkObject(resource, cluster, plan, output);
+    else checkObject(resource, alone(cluster), plan, { ...output, unchecked: [], unvalidated: [] });
+  }
   return output;
 }
+
+/** What a switched-off object refers to is switched off with it, so nothing can be told from its neighbours. */
+const alone = memoize(
+  (cluster: Cluster): Cluster => ({ ...cluster, complete: false, nearby: () => NOTHING, formerly: () => NOTHING }),
+);
 
 const resourcesIn = memoize((reading: Reading) =>
   groupBy(reading.resources, ({ origin }) => (origin instanceof TextOrigin ? origin.document : undefined)),

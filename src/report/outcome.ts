@@ -1,7 +1,7 @@
 import { compareSeverity, type Diagnosis } from "../engine/diagnosis.js";
 import { relativePath } from "../files/paths.js";
 import type { Failure, Finding, FixSummary, Location, Report, Severity, Unchecked } from "../model/report.js";
-import type { ProjectResult, RunResult } from "../run/run.js";
+import type { FileChange, ProjectResult, RunResult } from "../run/run.js";
 import type { Place } from "../sources/origin.js";
 import { compareText, groupBy, unique } from "../support/collections.js";
 
@@ -17,6 +17,7 @@ export interface Outcome {
   readonly report: Report;
   /** In the order of `report.findings`. */
   readonly entries: readonly Entry[];
+  readonly changes: readonly FileChange[];
   readonly exitCode: 0 | 1 | 2;
 }
 
@@ -58,7 +59,8 @@ export function outcomeOf({ cwd, projects, failures: runFailures }: RunResult): 
     },
   };
   if (files === 0 && unchecked.length === 0 && failures.length === 0) report.notes.push(NO_MANIFESTS);
-  return { cwd, report, entries, exitCode: failures.length > 0 ? 2 : entries.some(fails) ? 1 : 0 };
+  const changes = projects.flatMap((project) => project.changes);
+  return { cwd, report, entries, changes, exitCode: failures.length > 0 ? 2 : entries.some(fails) ? 1 : 0 };
 }
 
 export const NO_MANIFESTS = "No Kubernetes manifests were found.";

@@ -65,8 +65,11 @@ export function openProject(
 
   const { unassigned, configured } = linter.clusters;
   const notes = unique([unassigned, ...configured].map(({ release }) => release)).flatMap(releaseNote);
-  if (lenient) notes.push(`Plugins were not loaded: ${listWords(skippedPlugins)}. Pass --allow-plugins to run them.`);
-  return { linter, notes };
+  return { linter, notes: [...notes, ...pluginNotes(skippedPlugins)] };
+}
+
+export function pluginNotes(skipped: readonly string[] = []): string[] {
+  return skipped.length > 0 ? [`Plugins were not loaded: ${listWords(skipped)}. Pass --allow-plugins to run them.`] : [];
 }
 
 function releaseOf(version: string | undefined): number | undefined {

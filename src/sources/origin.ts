@@ -14,14 +14,16 @@ export type Underline = "key" | "value" | undefined;
 
 /** The way back from an object to the text that it came from. Paths are within the object. */
 export interface Origin extends Provenance {
+  /** A raw reading of what the values switch off. It is checked on its own, and no look-up finds it. */
+  readonly dormant?: boolean;
   /** Ids of the template branches around a field, outermost first. */
   conditionsAt?(path: Path): readonly number[];
   /** False where another reading of the same text speaks for this field, so that a finding on it is dropped. */
   reports?(path: Path): boolean;
   /** Called with all the paths that are about to be located or fixed, for work that has to be awaited. */
   trace?(paths: readonly Path[]): Promise<void>;
-  /** Where a person would edit the field. For one that is missing, its nearest parent. */
-  locate(path: Path, underline?: Underline): Place;
+  /** Where a person would edit the field. For one that is missing, its nearest parent. The fix's edits may tell. */
+  locate(path: Path, underline?: Underline, edits?: readonly Edit[]): Place;
   /** Why these edits, for a fault at this path, cannot be made, as far as can be known without proving them. */
   obstacle(edits: readonly Edit[], fault: Path): string | undefined;
   /** Makes the edits in the draft and proves them. If it throws Declined or Deferred, the draft is rolled back. */
