@@ -17,9 +17,20 @@ await Promise.all([
     format: "cjs",
     outExtension: { ".js": ".cjs" },
     define: { "import.meta.url": "moduleUrl" },
-    banner: { js: '#!/usr/bin/env node\n"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+    banner: {
+      js: '#!/usr/bin/env node\n"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;',
+    },
   }),
-  build({ ...shared, entryPoints: ["src/index.ts", "src/testing.ts"], format: "esm", splitting: true, packages: "external" }),
+  build({
+    ...shared,
+    entryPoints: ["src/index.ts", "src/testing.ts"],
+    format: "esm",
+    splitting: true,
+    packages: "external",
+  }),
 ]);
 chmodSync(packageFile("dist/kubemend.cjs"), 0o755);
-execFileSync(process.execPath, [packageFile("node_modules/typescript/bin/tsc"), "-p", "tsconfig.types.json"], { cwd: root, stdio: "inherit" });
+execFileSync(process.execPath, [packageFile("node_modules/typescript/bin/tsc"), "-p", "tsconfig.types.json"], {
+  cwd: root,
+  stdio: "inherit",
+});

@@ -55,7 +55,7 @@ spec:
                         type: string
                         minLength: 1
                         maxLength: 1024
-                        pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
+                        pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                       message: { type: string, maxLength: 32768 }
                       lastTransitionTime: { type: string, format: date-time }
                       observedGeneration: { type: integer, format: int64, minimum: 0 }

@@ -58,7 +58,9 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   withRuleSourceFlags(program.command("explain"))
     .description("say what a rule finds, why it matters and how it is fixed")
     .argument("<id>", "a rule's id")
-    .action(async (id: string, flags: RulesFlags) => finish(await (await import("./commands/rules.js")).explainCommand(id, flags)));
+    .action(async (id: string, flags: RulesFlags) =>
+      finish(await (await import("./commands/rules.js")).explainCommand(id, flags)),
+    );
 
   return program;
 }

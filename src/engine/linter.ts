@@ -77,7 +77,10 @@ export class Linter {
     return {
       project,
       diagnoses: mergeRepeats(diagnoses),
-      checked: checked.map(({ reading, cluster }) => ({ resources: reading.resources.filter((resource) => !originOf(resource).dormant), cluster })),
+      checked: checked.map(({ reading, cluster }) => ({
+        resources: reading.resources.filter((resource) => !originOf(resource).dormant),
+        cluster,
+      })),
       files: unique(ofChecked(({ reading }) => filesOf(reading))),
       unchecked: [
         ...plans.flatMap((plan) => plan.unchecked).filter(isNamed),

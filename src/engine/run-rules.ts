@@ -1,8 +1,8 @@
 import type { Cluster } from "../cluster/cluster.js";
+import { NOTHING } from "../cluster/resource-set.js";
 import type { Resource } from "../kube/resource.js";
 import type { Failure, Unchecked } from "../model/report.js";
 import type { Problem, TextProblem } from "../rule/definition.js";
-import { NOTHING } from "../cluster/resource-set.js";
 import { originOf } from "../sources/origin.js";
 import type { Reading } from "../sources/reading.js";
 import type { SourceDocument } from "../sources/source-document.js";

@@ -23,14 +23,23 @@ export function defaultState(rule: Rule): string {
 function factsAbout(rule: Rule): string {
   const presets = Object.keys(rule.presets ?? {}).map((preset) => `\`${preset}\``);
   const state = rule.optIn ? "Off by default." : "On by default.";
-  return [`Severity: ${rule.severity}.`, state, ...(presets.length > 0 ? [`Presets: ${listWords(presets)}.`] : [])].join(" ");
+  return [
+    `Severity: ${rule.severity}.`,
+    state,
+    ...(presets.length > 0 ? [`Presets: ${listWords(presets)}.`] : []),
+  ].join(" ");
 }
 
 function optionsOf(rule: Rule): string[] {
   // The engine sets `explicit` itself.
-  const options = Object.entries(("options" in rule && rule.options?.defaults) || {}).filter(([name, value]) => name !== "explicit" && value !== undefined);
+  const options = Object.entries(("options" in rule && rule.options?.defaults) || {}).filter(
+    ([name, value]) => name !== "explicit" && value !== undefined,
+  );
   if (options.length === 0) return [];
-  return ["## Default options", fenced("yaml", yaml().stringify({ rules: { [rule.id]: { options: Object.fromEntries(options) } } }))];
+  return [
+    "## Default options",
+    fenced("yaml", yaml().stringify({ rules: { [rule.id]: { options: Object.fromEntries(options) } } })),
+  ];
 }
 
 async function exampleOf(rule: Rule): Promise<string[]> {
@@ -40,7 +49,9 @@ async function exampleOf(rule: Rule): Promise<string[]> {
   const options = { config: rule.exampleConfig, only: [rule.id] };
   const { findings } = (await lintInMemory(rules, files, options)).report;
   const { outcome } = await lintInMemory(rules, files, { ...options, fix: "unsafe" });
-  const patch = outcome.changes.map((change) => filePatch(SOLE_FILE, change, 2).replace(/^---.*\n\+\+\+.*\n/, "")).join("");
+  const patch = outcome.changes
+    .map((change) => filePatch(SOLE_FILE, change, 2).replace(/^---.*\n\+\+\+.*\n/, ""))
+    .join("");
   const named = Object.keys(files).length > 1;
 
   return [
@@ -48,7 +59,12 @@ async function exampleOf(rule: Rule): Promise<string[]> {
     ...(rule.exampleConfig ? ["With this config:", fenced("yaml", yaml().stringify(rule.exampleConfig))] : []),
     ...Object.entries(files).flatMap(([name, text]) => [...(named ? [`\`${name}\`:`] : []), fenced("yaml", text)]),
     fenced("text", findings.map((finding) => describe(finding, named)).join("\n")),
-    ...(patch ? [findings.some(({ fix }) => fix?.safety === "unsafe") ? "With `--fix --unsafe-fixes`:" : "With `--fix`:", fenced("diff", patch)] : []),
+    ...(patch
+      ? [
+          findings.some(({ fix }) => fix?.safety === "unsafe") ? "With `--fix --unsafe-fixes`:" : "With `--fix`:",
+          fenced("diff", patch),
+        ]
+      : []),
   ];
 }
 

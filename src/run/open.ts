@@ -69,7 +69,9 @@ export function openProject(
 }
 
 export function pluginNotes(skipped: readonly string[] = []): string[] {
-  return skipped.length > 0 ? [`Plugins were not loaded: ${listWords(skipped)}. Pass --allow-plugins to run them.`] : [];
+  return skipped.length > 0
+    ? [`Plugins were not loaded: ${listWords(skipped)}. Pass --allow-plugins to run them.`]
+    : [];
 }
 
 function releaseOf(version: string | undefined): number | undefined {

@@ -28,7 +28,9 @@ export async function explainCommand(id: string, flags: RulesFlags): Promise<num
   const { bold } = picocolors.createColors(wantsColour(process.stdout));
   for (const rule of rules.filter((candidate) => candidate.id === id)) {
     const lines = (await rulePage(rule)).split("\n").map(printable);
-    process.stdout.write(lines.map((line, index) => (index === 0 || line.startsWith("## ") ? bold(line) : line)).join("\n"));
+    process.stdout.write(
+      lines.map((line, index) => (index === 0 || line.startsWith("## ") ? bold(line) : line)).join("\n"),
+    );
   }
   return 0;
 }
@@ -44,7 +46,8 @@ type Families = readonly (readonly [string, readonly Rule[]])[];
 function asTable(families: Families): string {
   const { bold, dim } = picocolors.createColors(wantsColour(process.stdout));
   const width = Math.max(...families.flatMap(([, rules]) => rules.map(({ id }) => id.length)));
-  const row = (rule: Rule): string => `  ${rule.id.padEnd(width)}  ${dim(defaultState(rule).padEnd(7))}  ${printable(rule.summary)}\n`;
+  const row = (rule: Rule): string =>
+    `  ${rule.id.padEnd(width)}  ${dim(defaultState(rule).padEnd(7))}  ${printable(rule.summary)}\n`;
   return families.map(([family, rules]) => `${bold(family)}\n${rules.map(row).join("")}`).join("\n");
 }
 
