@@ -68,3 +68,9 @@ export function mergedEntries(merge: MapEntry): Map<string, MapEntry> {
 export function mergeSources({ value }: MapEntry): YamlNode[] {
   return (value.kind === "list" ? value.items.map((item) => item.value) : [value]).map(resolveAlias);
 }
+
+/** The values of a map or the items of a list, as written. */
+export function childrenOf(node: YamlNode): YamlNode[] {
+  if (node.kind === "map") return node.entries.map((entry) => entry.value);
+  return node.kind === "list" ? node.items.map((item) => item.value) : [];
+}

@@ -1,10 +1,11 @@
 import { FAILSAFE_SCHEMA, type LoadOptions, load, Type, YAMLException } from "js-yaml";
 import type { Value } from "../model/value.js";
 import { Unreadable } from "./document.js";
+import { fillEmptyItems } from "./empty-items.js";
 import { LIMITS, pastLimit } from "./limits.js";
 import { combine, type Listener } from "./parser-state.js";
 import { plainReason } from "./reasons.js";
-import { COLON_ENDS_FLOW_WORD, joinFlowLines, respell, restore } from "./respell.js";
+import { blankComment, COLON_ENDS_FLOW_WORD, joinFlowLines, respell, restore } from "./respell.js";
 import { plainValue } from "./scalars.js";
 
 const PLAIN = "plain";
@@ -47,24 +48,34 @@ export function parse(text: string, listen: () => Listener | undefined): Parsed 
       return { text, spelling, repeatsKeys, value: runParser({ text, spelling }, repeatsKeys, listen()) };
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
-      const offset = Math.min(error.mark?.position ?? 0, text.length);
+      const position = error.mark?.position ?? 0;
+      const offset = Math.min(fillEmptyItems(spelling)?.original(position) ?? position, text.length);
       if (error.reason.startsWith("nesting exceeded")) throw pastLimit("nesting", offset);
       if (error.reason === "duplicated mapping key") {
         repeatsKeys = true;
         continue;
       }
-      let next = respell(spelling);
-      if (next === spelling && error.reason.startsWith("missed comma")) next = joinFlowLines(spelling, offset);
+      const next = nextSpelling(spelling, error.reason, offset);
       if (next === spelling || pass >= MAX_PASSES) throw new Unreadable("syntax", offset, plainReason(error.reason));
       spelling = next;
     }
   }
 }
 
+/** Another spelling of text that js-yaml refused, or the same one if the refusal stands. */
+function nextSpelling(spelling: string, reason: string, offset: number): string {
+  const respelled = respell(spelling);
+  if (respelled !== spelling) return respelled;
+  if (reason.startsWith("missed comma")) return joinFlowLines(spelling, offset);
+  return reason === "a line break is expected" ? blankComment(spelling, offset) : spelling;
+}
+
 export function runParser({ text, spelling }: Source, lastKeyWins: boolean, listen?: Listener): Value | undefined {
-  const listener = combine(spelling === text ? undefined : restoreStrings(text), listen);
+  const filled = fillEmptyItems(spelling);
+  const restoring = spelling === text ? undefined : restoreStrings(filled?.text ?? spelling);
+  const listener = combine(restoring, filled ? filled.hiddenFrom(listen) : listen);
   const options = { schema: SCHEMA, json: lastKeyWins, maxDepth: LIMITS.nesting, listener };
-  return load(spelling, options as LoadOptions) as Value | undefined;
+  return load(filled?.text ?? spelling, options as LoadOptions) as Value | undefined;
 }
 
 function restoreStrings(text: string): Listener {

@@ -1,7 +1,7 @@
 // YAML that js-yaml reads and kubectl refuses.
 import { lineEnd, type Splice } from "../model/text.js";
 import { type Mend, type ScalarNode, Unreadable, type YamlNode } from "./document.js";
-import { resolveAlias } from "./navigate.js";
+import { childrenOf, resolveAlias } from "./navigate.js";
 import type { Listener } from "./parser-state.js";
 import { singleQuoted } from "./scalars.js";
 import { refusedTabs, tabsAround } from "./tabs.js";
@@ -17,13 +17,15 @@ const SIGNS = [
   /\\(?:\/|u[dD])/,
   /\.(?:inf|Inf|INF|nan|NaN|NAN)\b/,
   /(?:~|null|Null|NULL|[\]}]) *:(?:\s|$)/,
-  /\{\s*[{[:]|[[,]\s*:/,
   /: +[&!]|&[\w-]*[^\s\w&=-]/,
 ];
 const ANY_SIGN = new RegExp(SIGNS.map((sign) => sign.source).join("|"));
 
+const FLOW_COLLECTION = /[[{](?![\]}])(?<=(?:^|[\n:-]|[&!][\w-]{1,99})[ \t]*.)/;
+const SIGN_IN_FLOW = /\?|\{\s*[{[:]|[[,]\s*:/;
+
 export function mayBeRefused(text: string): boolean {
-  return ANY_SIGN.test(text) || (text.includes("?") && /[[{](?![\]}])/.test(text));
+  return ANY_SIGN.test(text) || (FLOW_COLLECTION.test(text) && SIGN_IN_FLOW.test(text));
 }
 
 export function characterRefusal(text: string): Unreadable | undefined {
@@ -38,7 +40,7 @@ export function watchForRefusals(text: string, found: Unreadable[]): Listener {
   if (hasTab) refusedTabs(text, 0).forEach(add);
   return visitCollections(text, (collection) => {
     const keys = collection.kind === "map" ? collection.entries.map((entry) => entry.key) : [];
-    const values = (collection.kind === "map" ? collection.entries : collection.items).map((member) => member.value);
+    const values = childrenOf(collection);
     for (const key of keys) add(keyRefusal(text, key));
     for (const value of values) add(numberRefusal(text, value));
     for (const node of keys.concat(values)) {

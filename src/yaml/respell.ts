@@ -1,6 +1,6 @@
 // kubectl reads a few spellings that js-yaml refuses or reads otherwise. They are parsed with private-use characters
 // standing in for the awkward ones, so offsets hold, and each string gets its own characters back afterwards.
-import { lineStart } from "../model/text.js";
+import { lineEnd, lineStart } from "../model/text.js";
 import { trimEnd } from "./trivia.js";
 
 const DASH = "\uE001";
@@ -27,6 +27,12 @@ export function joinFlowLines(text: string, offset: number): string {
   const before = text.slice(lineStart(text, end), end);
   const continues = gap.split("\n").length === 2 && !/["'\]}]$|(?:^|\s)#/.test(before);
   return continues ? `${text.slice(0, end)}${" ".padEnd(gap.length, NOTHING)}${text.slice(offset)}` : text;
+}
+
+/** Blanks a comment that touches the `|` or `>` of a block scalar. */
+export function blankComment(text: string, offset: number): string {
+  const end = lineEnd(text, offset);
+  return text[offset] === "#" ? text.slice(0, offset).padEnd(end) + text.slice(end) : text;
 }
 
 export function restore(text: string, doubleQuoted: boolean): string {

@@ -1,0 +1,51 @@
+import { lineEnd } from "../../src/model/text.js";
+import { defineTextRule, type TextProblem } from "../../src/rule.js";
+import type { ReadError } from "../../src/yaml/document.js";
+import { nonObject } from "../../src/yaml/non-object.js";
+import { findRepair } from "../../src/yaml/repair/repair.js";
+import { trimEnd } from "../../src/yaml/trivia.js";
+import { remedyFrom } from "./text-fix.js";
+
+const CONFLICT_MARKER = /^<{7}(?: |\r?$)/m;
+
+export default defineTextRule({
+  id: "yaml-syntax",
+  severity: "error",
+  summary: "kubectl must be able to read each document of a manifest.",
+  why: `kubectl stops at the first document that it cannot read, so neither that object nor any after it is applied.
+It also refuses some valid YAML: text after \`---\`, \`%YAML\` directives, null keys, \`.inf\`, the escape \`\\/\`, and a
+document that is not an object.
+
+The fix undoes the slip: a tab, a stray indent, or a missing quote, colon, space, comma or bracket. It is safe where
+one reading is far likelier than any other, and unsafe where the text could be mended to mean different things.
+A template that cannot be read is listed as unchecked instead.`,
+  example: `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: web
+   namespace: shop
+`,
+  checkText({ document, report }) {
+    if (document.template) return;
+    if (document.error?.kind === "syntax") report(syntaxProblem(document.text, document.error));
+
+    const stray = nonObject(document);
+    if (!stray) return;
+    const remedy = remedyFrom(stray.mend, "Write each object as a document of its own.");
+    report({ at: stray.at, message: `kubectl refuses this document: it is ${stray.what}, not an object`, ...remedy });
+  },
+});
+
+function syntaxProblem(text: string, error: ReadError): TextProblem {
+  const problemAt = (offset: number, reason: string) => {
+    const start = Math.max(0, Math.min(offset, trimEnd(text, text.length) - 1));
+    return { at: { start, end: lineEnd(text, start) }, message: `kubectl cannot read this document: ${reason}` };
+  };
+  const conflict = text.search(CONFLICT_MARKER);
+  if (conflict >= 0) return { ...problemAt(conflict, "it holds a merge conflict"), noFix: "Resolve the conflict." };
+
+  const repair = findRepair(text, error);
+  const { offset, reason } = repair ?? error;
+  const noFix = "No small edit makes it valid. Check the indentation, quotes and brackets here and on the lines above.";
+  return { ...problemAt(offset, reason), ...remedyFrom(repair, noFix) };
+}
