@@ -1,10 +1,11 @@
 import type { Cluster } from "../cluster/cluster.js";
+import { successorOf } from "../kube/api-lifecycle.js";
 import type { Field, Resource } from "../kube/resource.js";
 import { NEWEST_RELEASE } from "../kube/version.js";
 import { isMap, type ValueMap } from "../model/value.js";
 import { memoize } from "../support/lazy.js";
 import { builtInSchema } from "./built-in.js";
-import { apiVersionsOf, kindEntry, nearestRelease } from "./catalog.js";
+import { kindEntry, nearestRelease } from "./catalog.js";
 import { type CrdVersion, findCrdVersion } from "./crd-lookup.js";
 import { Faults } from "./fault.js";
 import { JsonSchemaReader } from "./json-schema.js";
@@ -36,13 +37,8 @@ function findFaults(resource: Resource, cluster: Cluster): Faults | undefined {
 
 function ownOrSuccessorSchema(apiVersion: string, kind: string, release: number): Schema | undefined {
   const own = builtInSchema(apiVersion, kind, release);
-  if (own || !/alpha|beta/.test(apiVersion)) return own;
-  // The resource group was redesigned between its alpha versions, so a successor says nothing about them.
-  if (apiVersion.startsWith("resource.")) return undefined;
-  const successors = apiVersionsOf(kind);
-  const successor =
-    successors.find((candidate) => candidate.split("/")[0] === apiVersion.split("/")[0]) ?? successors[0];
-  return successor === undefined ? undefined : builtInSchema(successor, kind, release, true);
+  const successor = own ? undefined : successorOf(apiVersion, kind);
+  return successor === undefined ? own : builtInSchema(successor, kind, release, true);
 }
 
 function customSchema(resource: Resource, cluster: Cluster): Schema | undefined {

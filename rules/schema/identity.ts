@@ -1,0 +1,170 @@
+import { BUILT_IN_GROUPS, splitApiVersion } from "../../src/kube/api-groups.js";
+import { lifecycleOf, versionedKinds, versionsOf } from "../../src/kube/api-lifecycle.js";
+import {
+  type Cluster,
+  editsBetween,
+  type Field,
+  type Fix,
+  listWords,
+  nearestWord,
+  type Problem,
+  type Remedy,
+  type Resource,
+  rename,
+  set,
+  unique,
+} from "../../src/rule.js";
+import { builtInSchema } from "../../src/schema/built-in.js";
+import { apiVersionsOf, kindEntry, kindsOf, shippedKinds } from "../../src/schema/catalog.js";
+import { isInRelease } from "../../src/schema/catalog-format.js";
+import { crdsOfGroup, kindDefinedBy, servedVersions } from "../../src/schema/crd-lookup.js";
+import type { Schema } from "../../src/schema/schema.js";
+import { schemaOfCrd } from "../../src/schema/schema-of.js";
+import { validate } from "../../src/schema/validate.js";
+
+/** kubectl's abbreviations, which it does not take in a manifest. */
+const SHORT_NAMES: ReadonlyMap<string, string> = new Map([
+  ["cm", "ConfigMap"],
+  ["crd", "CustomResourceDefinition"],
+  ["deploy", "Deployment"],
+  ["ds", "DaemonSet"],
+  ["hpa", "HorizontalPodAutoscaler"],
+  ["ns", "Namespace"],
+  ["pdb", "PodDisruptionBudget"],
+  ["pv", "PersistentVolume"],
+  ["pvc", "PersistentVolumeClaim"],
+  ["sa", "ServiceAccount"],
+  ["sts", "StatefulSet"],
+  ["svc", "Service"],
+]);
+
+function write(field: Field, value: string, evident: boolean): Fix {
+  const safety = evident ? "safe" : { unsafe: `${value} is a guess, and decides how the object is read.` };
+  return { title: `Write ${field.key}: ${value}`, safety, edits: [set(field, value)] };
+}
+
+function hasNoUnknownField(resource: Resource, schema: Schema | undefined): boolean {
+  return schema !== undefined && validate(resource.root, schema).unknownKeys.length === 0;
+}
+
+/** The version of a built-in kind to write: of those that the release serves, the first whose fields the object has. */
+function writeApiVersion(resource: Resource, kind: string, release: number): Remedy {
+  const served = apiVersionsOf(kind).filter((apiVersion) => isInRelease(kindEntry(apiVersion, kind) ?? {}, release));
+  const fitting = served.find((apiVersion) => hasNoUnknownField(resource, builtInSchema(apiVersion, kind, release)));
+  const apiVersion = fitting ?? served[0];
+  if (apiVersion === undefined) return { noFix: `Kubernetes 1.${release} serves no ${kind}; remove it or replace it.` };
+  return { fix: write(resource.at("apiVersion"), apiVersion, fitting !== undefined || served.length === 1) };
+}
+
+/** An object without `apiVersion` or `kind`. Many other YAML files have one of the two, but none has `metadata` too. */
+export function missingIdentity(resource: Resource, { release }: Cluster): Problem | undefined {
+  const { apiVersion, kind } = resource;
+  const field = resource.at(apiVersion ? "kind" : "apiVersion");
+  const key = String(field.key);
+  if (field.unknown || resource.partial || !resource.at("metadata").isMap) return undefined;
+
+  const [, misspelt] = resource.root.entries().find(([other]) => other !== key && nearestWord(other, [key])) ?? [];
+  if (misspelt && field.raw === undefined) {
+    return {
+      at: misspelt,
+      underline: "key",
+      message: `the object has no ${key}, as the key is written ${misspelt.key}`,
+      covers: [field],
+      fix: { title: `Rename to ${key}`, safety: "safe", edits: [rename(misspelt, key)] },
+    };
+  }
+  const message = `the object has no ${key}, so kubectl cannot tell where to send it`;
+  if (kind && apiVersionsOf(kind).length > 0)
+    return { at: field, message, ...writeApiVersion(resource, kind, release) };
+  if (!apiVersion || !apiVersion.match(/^([a-z\d.-]+\/)?v\d/)) return undefined;
+  const [only, other] = Object.keys(kindsOf(apiVersion)).filter((candidate) =>
+    hasNoUnknownField(resource, builtInSchema(apiVersion, candidate, release)),
+  );
+  const remedy = only && !other ? { fix: write(field, only, false) } : { noFix: "Add the object's kind." };
+  return { at: field, message, ...remedy };
+}
+
+/** A kind or version that the CRDs of the object's group do not have. */
+export function misnamedCustom(resource: Resource, cluster: Cluster): Problem | undefined {
+  const { group = "", version = "", kind = "" } = resource;
+  if (resource.builtIn) return undefined;
+  const crds = crdsOfGroup(group, cluster);
+  const own = crds.filter((crd) => kindDefinedBy(crd) === kind);
+  if (own.length > 0) return unservedVersion(resource, own);
+
+  // The group's other CRDs may be installed from elsewhere, so only a slip in the name of one at hand counts.
+  const meant = crds.flatMap(servedVersions).find((served) => {
+    const candidate = kindDefinedBy(served.crd) ?? "";
+    const isSlip = [candidate, `${candidate}s`].some((name) => name.toLowerCase() === kind.toLowerCase());
+    return isSlip && served.version.at("name").string === version && hasNoUnknownField(resource, schemaOfCrd(served));
+  });
+  const name = meant && kindDefinedBy(meant.crd);
+  if (!meant || !name) return undefined;
+  return {
+    at: resource.at("kind"),
+    message: `${group} has no kind ${resource.at("kind").shown}; its CRD says ${name}`,
+    related: [{ at: meant.crd.at("spec", "names", "kind"), message: "the CRD's kind" }],
+    fix: write(resource.at("kind"), name, true),
+  };
+}
+
+function unservedVersion(resource: Resource, crds: readonly Resource[]): Problem | undefined {
+  const showsAllVersions = (crd: Resource) => {
+    const versions = crd.at("spec", "versions");
+    return crd.version === "v1" && versions.isList && versions.closed;
+  };
+  const served = crds.flatMap(servedVersions);
+  const names = unique(served.map(({ version }) => version.at("name").string));
+  if (!crds.every(showsAllVersions) || names.includes(undefined) || names.includes(resource.version)) return undefined;
+
+  const field = resource.at("apiVersion");
+  const fitting = served.filter((version) => hasNoUnknownField(resource, schemaOfCrd(version)));
+  const best = fitting.find(({ version }) => version.at("storage").boolean) ?? fitting.at(-1);
+  const offered = names.length > 0 ? `only ${listWords(names.map(String))}` : "no version";
+  return {
+    at: field,
+    message: `the CRD of ${resource.kind} serves ${offered}, so ${field.shown} is refused`,
+    related: crds.slice(0, 1).map((crd) => ({ at: crd.at("spec", "versions"), message: "the CRD's versions" })),
+    ...(best
+      ? { fix: write(field, `${resource.group}/${best.version.at("name").string}`, false) }
+      : { noFix: "Migrate the object to a version that its CRD serves, or update the CRD." }),
+  };
+}
+
+/** A built-in kind under the wrong apiVersion, or a kind that a built-in apiVersion lacks. */
+export function misnamedBuiltIn(resource: Resource, cluster: Cluster): Problem | undefined {
+  const { apiVersion = "", kind = "" } = resource;
+  const homes = unique([...apiVersionsOf(kind), ...versionsOf(kind).map((version) => version.apiVersion)]);
+  if (homes.length > 0) {
+    if (!resource.builtIn && !isSlipFor(homes, resource, cluster)) return undefined;
+    const field = resource.at("apiVersion");
+    return {
+      at: field,
+      message: `${field.shown} has no kind ${kind}, which belongs to ${homes[0]}`,
+      ...writeApiVersion(resource, kind, cluster.release),
+    };
+  }
+  // Lists are flattened before rules see them, unless they are empty. Other tools' `v1` files have no metadata.
+  if (!resource.builtIn || kind.endsWith("List") || !resource.at("metadata").present) return undefined;
+
+  const field = resource.at("kind");
+  const allKinds = [...Object.values(shippedKinds()).flatMap(Object.keys), ...versionedKinds()];
+  const meant = SHORT_NAMES.get(kind.toLowerCase()) ?? nearestWord(kind, allKinds);
+  const message = `${resource.at("apiVersion").shown} has no kind ${field.shown}`;
+  if (!meant) return { at: field, message, noFix: "Write the kind's own apiVersion, with its group." };
+  const evident = Boolean(kindEntry(apiVersion, meant) ?? lifecycleOf(apiVersion, meant));
+  return { at: field, message: `${message}; the nearest is ${meant}`, fix: write(field, meant, evident) };
+}
+
+/** Whether a group that is not built in is a slip for one of the kind's own. A CRD's group always has a dot. */
+function isSlipFor(homes: readonly string[], resource: Resource, cluster: Cluster): boolean {
+  const written = resource.group ?? "";
+  const group = written.toLowerCase();
+  if (BUILT_IN_GROUPS.has(group)) return true;
+  if (crdsOfGroup(written, cluster).length > 0) return false;
+  return homes.some((home) => {
+    const own = splitApiVersion(home).group || "core";
+    const isPart = group.includes(".") ? own.startsWith(`${group}.`) : own.split(".").includes(group);
+    return isPart || group === `${own}.k8s.io` || editsBetween(group, own) <= (group.endsWith("x-k8s.io") ? 0 : 2);
+  });
+}

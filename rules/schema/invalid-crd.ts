@@ -1,0 +1,49 @@
+import { defineRule } from "../../src/rule.js";
+import { checkNames } from "./crd/names.js";
+import { checkStructure } from "./crd/structure.js";
+import { checkConversion, checkVersions } from "./crd/versions.js";
+
+export default defineRule({
+  id: "invalid-crd",
+  severity: "error",
+  kinds: ["CustomResourceDefinition"],
+  summary: "A CustomResourceDefinition must be one that the API server accepts.",
+  why: `The API server refuses a CRD whose name is not its plural and group, that does not store exactly one version, or
+whose schema is not structural: every field needs a type, and parts of JSON Schema such as \`$ref\` are not allowed. It
+also checks list keys, defaults, patterns, printer columns and conversion settings. None of its resources can be
+created until it is mended.
+
+The fix writes what the rest of the CRD implies, such as a missing \`type: object\` beside \`properties\`. Dropping a
+keyword, or choosing the storage version, is unsafe.`,
+  example: `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: cache.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: { kind: Cache, plural: caches }
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              properties:
+                shards: { type: integer }
+`,
+  check({ resource, report }) {
+    if (resource.partial) return;
+    checkNames(resource, report);
+    // The rest held only from v1, and the migration to it supplies what is missing.
+    if (resource.version !== "v1") return;
+    checkVersions(resource.at("spec"), report);
+    checkConversion(resource.at("spec"), report);
+    for (const version of resource.at("spec", "versions").items()) {
+      checkStructure(version.at("schema", "openAPIV3Schema"), report);
+    }
+  },
+});

@@ -1,0 +1,60 @@
+import { lifecycleOf } from "../../src/kube/api-lifecycle.js";
+import { type Cluster, defineRule, type Problem, type Resource } from "../../src/rule.js";
+import { kindEntry } from "../../src/schema/catalog.js";
+import { isInRelease } from "../../src/schema/catalog-format.js";
+import { schemaFaults } from "../../src/schema/schema-of.js";
+import { misnamedBuiltIn, misnamedCustom, missingIdentity } from "./identity.js";
+
+export default defineRule({
+  id: "unknown-kind",
+  severity: "error",
+  general: true,
+  summary: "An object's `apiVersion` and `kind` must name something that the cluster serves.",
+  why: `kubectl finds where to send an object by these two fields, and fails if either is missing, misspelt or in the
+wrong case, or if they do not belong together. The same holds for a version that a CRD in the project does not serve.
+
+An object of a custom group with no CRD at hand is not a finding: the summary counts it as unvalidated. Tools' own
+configs are left alone, and removed versions have a rule of their own.`,
+  example: `apiVersion: v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  selector:
+    matchLabels: { app: web }
+  template:
+    metadata:
+      labels: { app: web }
+    spec:
+      containers:
+        - name: web
+          image: nginx:1.27
+`,
+  check({ resource, cluster, report, unvalidated }) {
+    if (resource.toolConfig) return;
+    const problem = findProblem(resource, cluster);
+    if (problem) report(problem);
+    else if (resource.apiVersion && resource.kind && !resource.partial && !schemaFaults(resource, cluster))
+      unvalidated();
+  },
+});
+
+function findProblem(resource: Resource, cluster: Cluster): Problem | undefined {
+  const { apiVersion, kind } = resource;
+  if (!apiVersion || !kind) return missingIdentity(resource, cluster);
+  const entry = kindEntry(apiVersion, kind);
+  if ((entry && isInRelease(entry, cluster.release)) || lifecycleOf(apiVersion, kind)) return undefined;
+  if (entry) {
+    const when =
+      entry.since && entry.since > cluster.release
+        ? `before Kubernetes 1.${entry.since}`
+        : `after Kubernetes 1.${entry.until}`;
+    return {
+      at: resource.at("apiVersion"),
+      message: `${apiVersion} has no ${kind} ${when}, and the target is 1.${cluster.release}`,
+      noFix: "Use a version that the target release serves, or set the release with --kubernetes-version.",
+    };
+  }
+  if (schemaFaults(resource, cluster)) return undefined;
+  return misnamedCustom(resource, cluster) ?? misnamedBuiltIn(resource, cluster);
+}
