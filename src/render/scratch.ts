@@ -1,0 +1,30 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Snapshot } from "./snapshot.js";
+
+/** A temporary copy of files, in which relative paths between them still hold. */
+export interface Scratch {
+  /** Holds the copy under `files`; every other name in it is free for the caller. */
+  readonly folder: string;
+  /** Where the copy of an absolute path is. */
+  pathOf(original: string): string;
+  /** A program's message, with the paths of the originals in place of the copies'. */
+  restorePaths(message: string): string;
+}
+
+/** Renderers only ever see a copy, so they cannot change the work tree. It is removed when `use` settles. */
+export async function withScratch<T>(files: Snapshot, use: (scratch: Scratch) => Promise<T>): Promise<T> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "kubemend-")));
+  const mirror = join(folder, "files");
+  const pathOf = (original: string): string => join(mirror, original.replace(/^(\w):/, "$1"));
+  try {
+    for (const [path, content] of files) {
+      mkdirSync(dirname(pathOf(path)), { recursive: true });
+      writeFileSync(pathOf(path), content);
+    }
+    return await use({ folder, pathOf, restorePaths: (message) => message.replaceAll(mirror, "") });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
