@@ -2,7 +2,7 @@ import { isMultus } from "../../src/placement/cni.js";
 import { pinTo } from "../../src/placement/edits.js";
 import { poolEvidence } from "../../src/placement/evidence.js";
 import { fits } from "../../src/placement/fit.js";
-import { imagesOf, MAY_NAME_ARCHITECTURE, namedArchitecture } from "../../src/placement/image.js";
+import { imagesOf, MAY_NAME_ARCHITECTURE, namedArchitecture, runsOn } from "../../src/placement/image.js";
 import { ARCH, OS, ROLE_PREFIX } from "../../src/placement/labels.js";
 import { needsOf } from "../../src/placement/needs.js";
 import { allPools } from "../../src/placement/pools/declared.js";
@@ -74,11 +74,6 @@ spec:
     });
   },
 });
-
-/** Most 64-bit Arm machines also run 32-bit programs. */
-function runsOn(image: string, node: string): boolean {
-  return image === node || (image === "arm" && node === "arm64");
-}
 
 function reachableNodes(pod: Pod, cluster: Cluster, pools: readonly Pool[]): { pool: Pool; node: string }[] {
   const needs = needsOf(pod.spec.resource, pod, cluster);

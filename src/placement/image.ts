@@ -40,3 +40,9 @@ export function namedArchitecture({ repository, tag }: Image): string | undefine
 function wordsOf(text: string): string[] {
   return text.replace(/x86[-_]64/g, "amd64").split(/[-_.]/);
 }
+
+/** Most 64-bit Arm machines also run 32-bit programs. */
+export function runsOn(image: string, node: string): boolean {
+  return image === node || (image === "arm" && node === "arm64");
+}
+
