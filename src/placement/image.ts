@@ -45,4 +45,3 @@ function wordsOf(text: string): string[] {
 export function runsOn(image: string, node: string): boolean {
   return image === node || (image === "arm" && node === "arm64");
 }
-

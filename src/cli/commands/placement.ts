@@ -1,39 +1,76 @@
-import { displayPath } from "../../files/paths.js";
+import { WORKLOADS } from "../../cluster/cluster.js";
+import { findProjects } from "../../discover/find-projects.js";
+import type { Project } from "../../discover/project.js";
+import type { Analysis } from "../../engine/linter.js";
+import { relativePath } from "../../files/paths.js";
+import { needsOf } from "../../placement/needs.js";
+import { allPools } from "../../placement/pools/declared.js";
 import { PLACEMENT_FORMATS } from "../../placement/table/formats.js";
-import { placementTable } from "../../placement/table/table.js";
-import { openProjects } from "../../run/open.js";
-import type { LintOptions } from "../../run/options.js";
+import { type PlacementTable, placementTable } from "../../placement/table/table.js";
+import { defineRule } from "../../rule/definition.js";
+import { loadRules, openProject } from "../../run/open.js";
+import type { RunOptions } from "../../run/options.js";
+import { originOf } from "../../sources/origin.js";
 import { groupBy } from "../../support/collections.js";
 import { UsageError } from "../../support/errors.js";
-import { printNotesAndFailures, readStandardInput } from "../terminal.js";
+import { printNotesAndFailures } from "../terminal.js";
 
-export interface PlacementFlags extends Omit<LintOptions, "paths"> {
+export interface PlacementFlags extends Omit<RunOptions, "paths"> {
   readonly format: keyof typeof PLACEMENT_FORMATS;
 }
 
-/** It looks up pools and whatever else decides on placement, so the units that declare them get rendered. */
-const POOL_READING_RULES = ["untolerated-pool-taint"];
+/** A document that cannot be parsed would otherwise be missing from the table without a word. */
+const SYNTAX_RULE = "yaml-syntax";
+const NO_POOLS =
+  "no node pools are declared: save the output of kubectl get nodes -o yaml and pass it with --nodes, or list them under nodes in the config";
+
+/** The engine renders a chart or kustomization outside the named paths only once a rule has looked into it. */
+const LOOK_UPS = defineRule({
+  id: "placement-look-ups",
+  severity: "info",
+  kinds: [WORKLOADS],
+  summary: "Makes the look-ups that the table needs.",
+  why: "It reports nothing.",
+  check({ resource, cluster }) {
+    allPools(cluster);
+    if (resource.pod) needsOf(resource, resource.pod, cluster);
+  },
+});
 
 export async function placementCommand(paths: readonly string[], flags: PlacementFlags): Promise<number> {
-  const stdin = paths.includes("-") ? await readStandardInput() : undefined;
-  const { projects, failures: unopened } = await openProjects({ ...flags, paths, stdin, rules: POOL_READING_RULES });
-  const analyses = await Promise.all(projects.map(({ linter }) => linter.analyse()));
-  const shown = (file: string) => displayPath(file, process.cwd());
+  const cwd = process.cwd();
+  const found = findProjects({ ...flags, paths, cwd });
+  const analyses = await Promise.all(found.projects.map((project) => analyse(project, flags)));
+  const tables = analyses.flatMap((analysis) => tablesOf(analysis, cwd));
 
-  const tables = analyses.flatMap(({ checked }) => {
-    const placed = checked.flatMap(({ resources, cluster }) =>
-      resources.map((resource) => ({ resource, cluster, file: shown(resource.origin.file) })),
-    );
-    return [...groupBy(placed, ({ cluster }) => cluster.name).values()].flatMap((group) => placementTable(group) ?? []);
+  const failures = [...found.failures, ...analyses.flatMap((analysis) => analysis.failures)];
+  const unchecked = analyses.flatMap((analysis) => [
+    ...analysis.unchecked,
+    ...analysis.diagnoses.map(({ place, message }) => ({ file: place.file.path, reason: message })),
+  ]);
+  printNotesAndFailures({
+    notes: [
+      ...unchecked.map(({ file, reason }) => `Not fully read: ${relativePath(cwd, file)}: ${reason}`),
+      ...(tables.length === 0 && failures.length === 0 ? ["No workloads found."] : []),
+    ],
+    failures: failures.map((failure) => ({ ...failure, file: failure.file && relativePath(cwd, failure.file) })),
   });
-  const failures = [...unopened, ...analyses.flatMap((analysis) => analysis.failures)].map((failure) => ({ ...failure, file: failure.file && shown(failure.file) }));
-  const unchecked = analyses.flatMap((analysis) => analysis.unchecked);
-  const notes = unchecked.map(({ file, reason }) => `${shown(file)}: not fully read: ${reason}`);
-  if (tables.length === 0) notes.push("No workloads found.");
-  printNotesAndFailures({ notes, failures });
-  if (tables.length > 0 && tables.every(({ pools }) => pools.length === 0)) {
-    throw new UsageError("no node pools are declared: save kubectl get nodes -o yaml and pass it with --nodes, or list nodes in the config");
-  }
+  if (tables.length > 0 && tables.every(({ pools }) => pools.length === 0)) throw new UsageError(NO_POOLS);
   process.stdout.write(PLACEMENT_FORMATS[flags.format](tables));
   return failures.length > 0 ? 2 : 0;
+}
+
+async function analyse(project: Project, flags: PlacementFlags): Promise<Analysis> {
+  const loaded = await loadRules(project.config);
+  const rules = { ...loaded, rules: [...loaded.rules, LOOK_UPS] };
+  return openProject(project, rules, { ...flags, rules: [LOOK_UPS.id, SYNTAX_RULE] }).linter.analyse();
+}
+
+function tablesOf({ checked }: Analysis, cwd: string): PlacementTable[] {
+  const placed = checked.flatMap(({ resources, cluster }) =>
+    resources
+      .filter((resource) => !originOf(resource).dormant)
+      .map((resource) => ({ resource, cluster, file: relativePath(cwd, resource.origin.file) })),
+  );
+  return [...groupBy(placed, ({ cluster }) => cluster.name).values()].flatMap((group) => placementTable(group) ?? []);
 }

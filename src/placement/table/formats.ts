@@ -31,11 +31,15 @@ function asText({ cluster, pools, workloads }: PlacementTable): string {
 }
 
 function asMarkdown({ cluster, pools, workloads }: PlacementTable): string {
-  const cellText = (cell: Cell, index: number) => [verdictOf(cell, pools[index]), cell.reasons.join("; ")].filter(Boolean).join(": ");
+  const cellText = (cell: Cell, index: number) =>
+    [verdictOf(cell, pools[index]), cell.reasons.join("; ")].filter(Boolean).join(": ");
   const titles = titlesOf(workloads);
   return joined([
     cluster === null ? [] : [`## Cluster ${escapeMarkdown(cluster)}`],
-    markdownTable(["Workload", ...pools.map(({ name }) => name)], workloads.map((row, index) => [titles[index] ?? "", ...row.placement.map(cellText)])),
+    markdownTable(
+      ["Workload", ...pools.map(({ name }) => name)],
+      workloads.map((row, index) => [titles[index] ?? "", ...row.placement.map(cellText)]),
+    ),
     markdownTable(["Pool", "From", "Platform", "Taints"], pools.map(poolRow)),
   ]);
 }
@@ -46,9 +50,12 @@ function verdictOf({ verdict, nodes = [] }: Cell, pool: PoolColumn | undefined):
 
 /** Workloads of one name are told apart by their release or file. */
 function titlesOf(rows: readonly WorkloadRow[]): string[] {
-  const titleOf = ({ kind, namespace, name }: WorkloadRow) => `${kind} ${namespace === null ? "" : `${namespace}/`}${name}`;
+  const titleOf = ({ kind, namespace, name }: WorkloadRow) =>
+    `${kind} ${namespace === null ? "" : `${namespace}/`}${name}`;
   const namesakes = groupBy(rows, titleOf);
-  return rows.map((row) => (namesakes.get(titleOf(row))?.length === 1 ? titleOf(row) : `${titleOf(row)} (${row.release ?? row.file})`));
+  return rows.map((row) =>
+    namesakes.get(titleOf(row))?.length === 1 ? titleOf(row) : `${titleOf(row)} (${row.release ?? row.file})`,
+  );
 }
 
 function poolRow({ name, kind, nodes, os, architectures, taints }: PoolColumn): string[] {
@@ -60,8 +67,16 @@ function poolRow({ name, kind, nodes, os, architectures, taints }: PoolColumn): 
 function aligned(rows: readonly string[][]): string[] {
   const cells = rows.map((row) => row.map(printable));
   const widths: number[] = [];
-  for (const row of cells) row.forEach((cell, column) => { widths[column] = Math.max(widths[column] ?? 0, cell.length); });
-  return cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ").trimEnd());
+  for (const row of cells)
+    row.forEach((cell, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, cell.length);
+    });
+  return cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
 }
 
 function markdownTable(header: string[], rows: readonly string[][]): string[] {
@@ -74,5 +89,8 @@ function escapeMarkdown(text: string): string {
 }
 
 function joined(sections: readonly string[][]): string {
-  return sections.filter((lines) => lines.length > 0).map((lines) => `${lines.join("\n")}\n`).join("\n");
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
 }

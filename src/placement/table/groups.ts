@@ -25,12 +25,17 @@ const PER_NODE_LABELS = [NODE_NAME, HOSTNAME, ZONE];
 
 /** Nodes are alike if they agree on pool, role, platform, lasting taints and the labels that workloads select by. */
 export function groupPools(pools: readonly Pool[], selectedLabels: readonly string[]): PoolGroup[] {
-  const labels = unique([...POOL_LABELS, ARCH, OS, ...selectedLabels]).filter((key) => !PER_NODE_LABELS.includes(currentLabel(key)));
+  const labels = unique([...POOL_LABELS, ARCH, OS, ...selectedLabels]).filter(
+    (key) => !PER_NODE_LABELS.includes(currentLabel(key)),
+  );
   const likeness = (node: Pool) =>
     JSON.stringify([
       labels.map((key) => node.valuesOf(key)),
       rolesOf(node),
-      node.taints.filter((taint) => !isTransient(taint)).map(formatTaint).sort(),
+      node.taints
+        .filter((taint) => !isTransient(taint))
+        .map(formatTaint)
+        .sort(),
     ]);
   const groups = groupBy(pools, (pool) => (pool.declaration.kind === "Node" ? likeness(pool) : pool));
   const taken = new Map<string, number>();

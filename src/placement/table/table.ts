@@ -61,16 +61,20 @@ export function placementTable(resources: readonly PlacedResource[]): PlacementT
   });
   const cluster = workloads[0]?.cluster;
   if (!cluster) return undefined;
-  const selected = workloads.flatMap(({ needs }) => needs.selections.flatMap(requirementsOf)).flatMap(({ key }) => key ?? []);
+  const selected = workloads
+    .flatMap(({ needs }) => needs.selections.flatMap(requirementsOf))
+    .flatMap(({ key }) => key ?? []);
   const groups = groupPools(allPools(cluster), selected);
-  const rows = workloads.map(({ resource, file, pod, needs }): WorkloadRow => ({
-    kind: resource.kind ?? "",
-    name: resource.at("metadata", "name").pattern?.replaceAll(HOLE, "…") ?? "",
-    namespace: resource.namespace ?? null,
-    file,
-    release: resource.origin.release,
-    placement: groups.map((group) => cellOf(pod, needs, group)),
-  }));
+  const rows = workloads.map(
+    ({ resource, file, pod, needs }): WorkloadRow => ({
+      kind: resource.kind ?? "",
+      name: resource.at("metadata", "name").pattern?.replaceAll(HOLE, "…") ?? "",
+      namespace: resource.namespace ?? null,
+      file,
+      release: resource.origin.release,
+      placement: groups.map((group) => cellOf(pod, needs, group)),
+    }),
+  );
   // The branches of a template often make no difference here.
   const distinct = new Map(rows.map((row) => [JSON.stringify(row), row]));
   return { cluster: cluster.name ?? null, pools: groups.map(columnOf), workloads: [...distinct.values()] };
@@ -119,5 +123,7 @@ function doubt(needs: Needs, pool: Pool): string {
   if (selects(needs, pool)) return "a template or the cluster decides on taints or tolerations";
   const keys = needs.selections.flatMap(requirementsOf).flatMap(({ key }) => key ?? []);
   const unstated = unique(keys).filter((key) => !pool.factsOn(key));
-  return unstated.length > 0 ? `the pool does not state ${listWords(unstated)}` : "a template decides which nodes it selects";
+  return unstated.length > 0
+    ? `the pool does not state ${listWords(unstated)}`
+    : "a template decides which nodes it selects";
 }
