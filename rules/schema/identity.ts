@@ -76,7 +76,7 @@ export function missingIdentity(resource: Resource, { release }: Cluster): Probl
   const message = `the object has no ${key}, so kubectl cannot tell where to send it`;
   if (kind && apiVersionsOf(kind).length > 0)
     return { at: field, message, ...writeApiVersion(resource, kind, release) };
-  if (!apiVersion || !apiVersion.match(/^([a-z\d.-]+\/)?v\d/)) return undefined;
+  if (!apiVersion?.match(/^([a-z\d.-]+\/)?v\d/)) return undefined;
   const [only, other] = Object.keys(kindsOf(apiVersion)).filter((candidate) =>
     hasNoUnknownField(resource, builtInSchema(apiVersion, candidate, release)),
   );

@@ -156,7 +156,7 @@ function requireNeededStructs(name: string, definitions: Definitions): boolean {
   const definition = definitions[name];
   if (!definition) return false;
   for (const key of Object.keys(definition.defaults ?? {})) {
-    if (requireNeededStructs(definition.fields[key] ?? "", definitions)) {
+    if (key !== "status" && requireNeededStructs(definition.fields[key] ?? "", definitions)) {
       definition.required = unique([...(definition.required ?? []), key]);
     }
   }

@@ -49,7 +49,8 @@ class Linker {
       if (!isInRelease(definition.releases?.[key] ?? {}, this.release)) continue;
       const field = this.schemaOf(type, former?.relaxed?.includes(key) ? undefined : definition.enums?.[key]);
       const fallback = definition.defaults?.[key];
-      fields.set(key, fallback === undefined ? field : { ...field, default: fallback });
+      const discarded = key === "status" && field.fields !== undefined;
+      fields.set(key, fallback === undefined && !discarded ? field : { ...field, default: fallback, discarded });
     }
     return schema;
   }

@@ -24,7 +24,7 @@ export interface Schema {
 
   /** Decoded into a Go struct, where an empty string or list is unset and a null list item is an empty one. */
   readonly builtIn?: boolean;
-  /** The server looks for unknown fields here and then discards it, as with a status. */
+  /** The server decodes this and then discards it, as with a status. */
   readonly discarded?: boolean;
   readonly constraints?: Constraints;
 }

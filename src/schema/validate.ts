@@ -18,7 +18,7 @@ function visit(place: Place, faults: Faults): void {
   const value = field.raw;
   if (value === undefined || value === null) return;
   if (schema.discarded) {
-    faults.unknownKeys.push(...validate(field, { ...schema, discarded: false }).unknownKeys);
+    visitDiscarded(place, faults);
   } else if (field.unknown) {
     if (isCertainlyMistyped(field, schema)) faults.wrongTypes.push(place);
   } else if (!hasType(value, schema)) {
@@ -33,6 +33,16 @@ function visit(place: Place, faults: Faults): void {
       checkBranches(place, schema.constraints, faults);
     }
   }
+}
+
+function visitDiscarded(place: Place, faults: Faults): void {
+  const found = new Faults();
+  visit({ ...place, schema: { ...place.schema, discarded: false } }, found);
+  faults.unknownKeys.push(...found.unknownKeys);
+  if (!place.schema.builtIn) return;
+  // Decoding into Go's types comes first, and can fail.
+  faults.wrongTypes.push(...found.wrongTypes);
+  faults.violations.push(...found.violations);
 }
 
 /** Quotes make a string of whatever a template writes, and no substitution turns `sh -c $CMD` into a list. */
