@@ -1,0 +1,30 @@
+import { type ApiLifecycle, lifecycleOf, successorOf } from "../../src/kube/api-lifecycle.js";
+import type { Remedy, Resource } from "../../src/rule.js";
+import { migrate } from "./migration/migrate.js";
+
+export interface ApiUse extends ApiLifecycle {
+  readonly kind: string;
+}
+
+/** The life of the API version that an object uses. Undefined where a template chooses the version for each cluster. */
+export function apiUse(
+  { apiVersion, kind, origin }: Resource,
+  concerns: (life: ApiLifecycle) => boolean,
+): ApiUse | undefined {
+  if (apiVersion === undefined || kind === undefined) return undefined;
+  const life = lifecycleOf(apiVersion, kind);
+  return life && concerns(life) && !origin.conditional(["apiVersion"]) ? { ...life, kind } : undefined;
+}
+
+const REPLACEMENTS: Readonly<Record<string, string>> = {
+  PodSecurityPolicy:
+    "Label each namespace for Pod Security Admission, then delete the policy and the roles that use it.",
+  PodPreset: "Write the preset's settings into the pods that it selects, then delete it.",
+};
+
+/** The migration to the newest version that a release serves, or what to do about a kind that has gone for good. */
+export function upgrade(resource: Resource, { apiVersion, kind }: ApiUse, release: number): Remedy {
+  const successor = successorOf(apiVersion, kind, release);
+  if (successor) return migrate(resource, successor);
+  return { noFix: REPLACEMENTS[kind] ?? "No other version of this kind is served; replace or delete the object." };
+}

@@ -1,0 +1,82 @@
+import { type Field, set } from "../../../src/rule.js";
+import type { Migration } from "./migration.js";
+import { KEEPS_UNKNOWN_FIELDS, makeStructural } from "./structural-schema.js";
+
+/** What v1beta1 could say once for all versions, and its key in each version. */
+const SHARED_FIELDS = [
+  ["subresources", "subresources"],
+  ["additionalPrinterColumns", "additionalPrinterColumns"],
+  ["validation", "schema"],
+] as const;
+
+const PROTECTED_GROUP = /(?:^|\.)(?:k8s|kubernetes)\.io$/;
+const APPROVAL = "api-approved.kubernetes.io";
+
+export function migrateCrd(migration: Migration): void {
+  const spec = migration.resource.at("spec");
+  migration.requireVisible(spec);
+  migrateConversion(migration, spec.at("conversion"));
+  if (migration.resource.partial) {
+    const outdated = ["version", ...SHARED_FIELDS.map(([key]) => key)].find((key) => spec.at(key).present);
+    if (outdated) migration.block(`move spec.${outdated} into the versions of the patched CRD`);
+    return;
+  }
+  migration.keepDefault(spec.at("scope"), "Namespaced");
+  const approval = migration.resource.at("metadata", "annotations", APPROVAL);
+  if (PROTECTED_GROUP.test(spec.at("group").string ?? "") && approval.absent) {
+    migration.edit(set(approval, "unapproved"));
+    migration.risk("the CRD is marked as unapproved, since its group belongs to the Kubernetes project");
+  }
+  const preserve = spec.at("preserveUnknownFields");
+  if (preserve.unknown) migration.block("say in the schema which objects keep unknown fields");
+  const keepsUnknown = preserve.boolean !== false;
+  if (keepsUnknown) migration.drop(preserve);
+
+  const versions = listVersions(migration, spec);
+  for (const owner of [spec, ...versions]) {
+    for (const column of migration.items(owner.at("additionalPrinterColumns"))) {
+      migration.move(column.at("JSONPath"), column.at("jsonPath"));
+    }
+  }
+  const shared = spec.at("validation", "openAPIV3Schema");
+  if (shared.present) makeStructural(migration, shared, keepsUnknown);
+  else migration.drop(spec.at("validation"));
+  for (const [key, keyInVersion] of SHARED_FIELDS) {
+    const field = spec.at(key);
+    if (field.present && (key !== "validation" || shared.present)) {
+      migration.distribute(
+        field,
+        versions.map((version) => version.at(keyInVersion)),
+      );
+    } else if (key !== "validation") migration.drop(field);
+  }
+  for (const version of shared.present ? [] : versions) {
+    const schema = version.at("schema", "openAPIV3Schema");
+    if (schema.present) makeStructural(migration, schema, keepsUnknown);
+    else migration.keepDefault(schema, { type: "object", [KEEPS_UNKNOWN_FIELDS]: true });
+  }
+}
+
+function listVersions(migration: Migration, spec: Field): Field[] {
+  const version = spec.at("version");
+  const versions = migration.items(spec.at("versions"));
+  if (versions.length > 0) {
+    migration.drop(version);
+    return versions;
+  }
+  if (!version.present) migration.block("list the CRD's versions in spec.versions");
+  const first = spec.at("versions", 0);
+  migration.move(version, first.at("name"));
+  migration.edit(set(first.at("served"), true), set(first.at("storage"), true));
+  return [first];
+}
+
+function migrateConversion(migration: Migration, conversion: Field): void {
+  migration.requireVisible(conversion);
+  const reviewVersions = conversion.at("conversionReviewVersions");
+  const webhook = conversion.at("webhook");
+  migration.move(conversion.at("webhookClientConfig"), webhook.at("clientConfig"));
+  migration.move(reviewVersions, webhook.at("conversionReviewVersions"));
+  const needsReviewVersions = conversion.at("webhookClientConfig").present && !reviewVersions.present;
+  if (needsReviewVersions) migration.edit(set(webhook.at("conversionReviewVersions"), ["v1beta1"]));
+}

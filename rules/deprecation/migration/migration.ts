@@ -1,0 +1,95 @@
+import { applyEdits } from "../../../src/model/apply-edits.js";
+import type { ValueEdit } from "../../../src/model/edit.js";
+import { valueAt } from "../../../src/model/value.js";
+import {
+  type Field,
+  formatPath,
+  listWords,
+  move,
+  type Remedy,
+  type Resource,
+  remove,
+  rename,
+  set,
+  unique,
+  type Value,
+} from "../../../src/rule.js";
+
+/** Collects what it takes to move one object to another API version, and whether that can be done for the user. */
+export class Migration {
+  private readonly edits: ValueEdit[] = [];
+  private readonly risks: string[] = [];
+  private readonly unknownDefaults: string[] = [];
+  private obstacle: string | undefined;
+
+  constructor(readonly resource: Resource) {}
+
+  edit(...edits: ValueEdit[]): void {
+    this.edits.push(...edits);
+  }
+
+  /** A clause on what may change in the cluster. It makes the fix unsafe. */
+  risk(clause: string): void {
+    this.risks.push(clause);
+  }
+
+  /** A clause on what a person must do besides changing `apiVersion`. It leaves the finding without a fix. */
+  block(clause: string): void {
+    this.obstacle ??= clause;
+  }
+
+  /** Writes out a default that the new version changes or no longer has. */
+  keepDefault(field: Field, value: Value): void {
+    if (field.absent) this.edit(set(field, value));
+    else if (!field.present && field.raw === undefined && !this.resource.partial) {
+      this.unknownDefaults.push(String(field.key));
+    }
+  }
+
+  /** The items of a list whose every item needs converting. */
+  items(list: Field): Field[] {
+    this.requireVisible(list);
+    return list.items();
+  }
+
+  /** What a template supplies cannot be converted. A patch is whole as it stands. */
+  requireVisible(field: Field): void {
+    if (field.closed || this.resource.partial) return;
+    this.block(`convert what the template writes in ${formatPath(field.path)}`);
+  }
+
+  move(field: Field, to: Field): void {
+    if (!field.present) return;
+    if (to.raw !== undefined) this.block(`keep one of ${formatPath(field.path)} and ${formatPath(to.path)}`);
+    const isSibling = to.parent?.raw === field.parent?.raw;
+    this.edit(isSibling ? rename(field, String(to.key)) : move(field, to));
+  }
+
+  /** Moves a field to the first place, and copies it, as the edits so far leave it, to the others. */
+  distribute(field: Field, [first, ...others]: readonly Field[]): void {
+    if (first) this.move(field, first);
+    if (!first || others.length === 0 || this.obstacle) return;
+    const value = valueAt(applyEdits(this.resource.value, this.edits), first.path) ?? null;
+    this.edit(...others.map((other) => set(other, value)));
+  }
+
+  drop(field: Field): void {
+    if (field.raw !== undefined) this.edit(remove(field));
+  }
+
+  remedy(apiVersion: string): Remedy {
+    if (this.obstacle) return { noFix: `Change apiVersion to ${apiVersion}, and ${this.obstacle}.` };
+    const risks = unique(this.risks);
+    if (this.unknownDefaults.length > 0) {
+      risks.push(`unless the template supplies ${listWords(unique(this.unknownDefaults))}, the old defaults are lost`);
+    }
+    const sentence = risks.join("; ").replace(/^./, (first) => first.toUpperCase());
+    return {
+      fix: {
+        title: `Migrate to ${apiVersion}`,
+        safety: sentence ? { unsafe: `${sentence}.` } : "safe",
+        edits: [set(["apiVersion"], apiVersion), ...this.edits],
+      },
+    };
+  }
+}

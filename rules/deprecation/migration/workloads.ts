@@ -1,0 +1,59 @@
+import { type Field, set, type ValueMap } from "../../../src/rule.js";
+import type { Migration } from "./migration.js";
+
+/** How the old versions wrote "no limit". */
+const UNLIMITED = 2 ** 31 - 1;
+
+export function migrateWorkload(migration: Migration): void {
+  const { kind, apiVersion } = migration.resource;
+  const spec = migration.resource.at("spec");
+  addSelector(migration, spec);
+  migration.drop(spec.at("templateGeneration"));
+  if (spec.at("rollbackTo").present) migration.risk("the rollback that rollbackTo asks for no longer happens");
+  migration.drop(spec.at("rollbackTo"));
+  if (apiVersion === "apps/v1beta2" || kind === "ReplicaSet") return;
+
+  if (kind !== "Deployment") {
+    // Settings for a rolling update show that one was meant.
+    const strategy = spec.at("updateStrategy");
+    if (!strategy.at("rollingUpdate").present) migration.keepDefault(strategy.at("type"), "OnDelete");
+  } else if (apiVersion === "apps/v1beta1") {
+    migration.keepDefault(spec.at("revisionHistoryLimit"), 2);
+  } else {
+    keepRollingUpdate(migration, spec.at("strategy"));
+    migration.keepDefault(spec.at("revisionHistoryLimit"), UNLIMITED);
+    migration.keepDefault(spec.at("progressDeadlineSeconds"), UNLIMITED);
+  }
+}
+
+function keepRollingUpdate(migration: Migration, strategy: Field): void {
+  const type = strategy.at("type");
+  if (type.present && type.string !== "RollingUpdate") return;
+  for (const limit of ["maxSurge", "maxUnavailable"]) migration.keepDefault(strategy.at("rollingUpdate", limit), 1);
+}
+
+/** The old versions took all of the pod's labels, and a selector cannot change, so the new one must have them all. */
+function addSelector(migration: Migration, spec: Field): void {
+  const { origin, partial } = migration.resource;
+  const selector = spec.at("selector");
+  if (selector.present || selector.raw || partial) return;
+  const labels = spec.at("template", "metadata", "labels");
+  const matchLabels: ValueMap = Object.fromEntries(
+    labels.entries().flatMap(([key, label]) => {
+      const text = typeof label.raw === "string" ? label.raw : label.unknown ? undefined : label.written;
+      return text === undefined ? [] : [[key, text]];
+    }),
+  );
+  const copied = Object.keys(matchLabels).length;
+  // In a chart's output there is no telling a literal label from one that depends on the release.
+  if (selector.unknown || copied === 0 || origin.via === "helm") {
+    migration.block("see that spec.selector.matchLabels matches the labels of the pod template");
+    return;
+  }
+  if (labels.open || copied < labels.entries().length) {
+    migration.risk(
+      "the selector leaves out templated labels, so it may match other pods, and differ from the live one",
+    );
+  }
+  migration.edit(set(selector, { matchLabels }));
+}

@@ -1,0 +1,50 @@
+import { defineRule } from "../../src/rule.js";
+import { apiUse, upgrade } from "./api-use.js";
+
+export default defineRule({
+  id: "removed-api",
+  severity: "error",
+  summary: "An object must not use an API version that the target release has removed.",
+  why: `The server refuses a version that it no longer serves, and so does \`helm upgrade\`. The target release is
+\`--kubernetes-version\`, or the cluster's version in config. A template that chooses the version by a condition is left
+alone.
+
+The fix is the whole migration, to the newest version that the release serves:
+
+| Kind | Besides \`apiVersion\` |
+|---|---|
+| Deployment, DaemonSet, StatefulSet, ReplicaSet | Adds the selector from the pod's labels. Writes out the old defaults for the update strategy, history and deadline (2147483647 is "no limit"), which you may delete to take the new ones |
+| Ingress | Converts backends, and adds \`pathType: ImplementationSpecific\` |
+| HorizontalPodAutoscaler | Converts each metric's name, selector and target |
+| PodDisruptionBudget | Drops an empty selector, which would now match every pod |
+| CustomResourceDefinition | Moves schema, subresources and columns into each version. Makes the schema structural, and keeps unknown fields from being pruned |
+| Webhook configurations | Writes out the old failure policy, match policy, timeout and review versions |
+| PriorityLevelConfiguration, EndpointSlice, ResourceClaim, ResourceSlice, access reviews | Moves renamed fields |
+
+It is unsafe where it must guess or drop something: a webhook's side effects, the type of a templated port, a check that
+a structural schema cannot express.`,
+  example: `apiVersion: networking.k8s.io/v1beta1
+kind: Ingress
+metadata:
+  name: web
+spec:
+  rules:
+    - host: example.com
+      http:
+        paths:
+          - path: /
+            backend:
+              serviceName: web
+              servicePort: 80
+`,
+  check({ resource, cluster: { release }, report }) {
+    if (resource.version === "v1") return;
+    const use = apiUse(resource, ({ removed }) => removed !== undefined && removed <= release);
+    if (!use) return;
+    report({
+      at: resource.at("apiVersion"),
+      message: `${use.apiVersion} ${use.kind} was removed in Kubernetes 1.${use.removed}, so a 1.${release} server refuses it`,
+      ...upgrade(resource, use, release),
+    });
+  },
+});
