@@ -1,4 +1,5 @@
-import { defineRule } from "../../src/rule.js";
+import { lifecycleOf } from "../../src/kube/api-lifecycle.js";
+import { defineRule, type RuleContext, set } from "../../src/rule.js";
 import { apiUse, upgrade } from "./api-use.js";
 
 export default defineRule({
@@ -7,7 +8,7 @@ export default defineRule({
   summary: "An object must not use an API version that the target release has removed.",
   why: `The server refuses a version that it no longer serves, and so does \`helm upgrade\`. The target release is
 \`--kubernetes-version\`, or the cluster's version in config. A template that chooses the version by a condition is left
-alone.
+alone. An autoscaler whose target is in the removed \`extensions\` group is reported too.
 
 The fix is the whole migration, to the newest version that the release serves:
 
@@ -37,7 +38,10 @@ spec:
               serviceName: web
               servicePort: 80
 `,
-  check({ resource, cluster: { release }, report }) {
+  check(context) {
+    const { resource, report } = context;
+    const { release } = context.cluster;
+    if (resource.type === "HorizontalPodAutoscaler") checkScaleTarget(context);
     if (resource.version === "v1") return;
     const use = apiUse(resource, ({ removed }) => removed !== undefined && removed <= release);
     if (!use) return;
@@ -48,3 +52,18 @@ spec:
     });
   },
 });
+
+/** An autoscaler looks its target up by group and kind alone, so of the old versions only `extensions` fails. */
+function checkScaleTarget({ resource, cluster, report }: RuleContext<object>): void {
+  const target = resource.at("spec", "scaleTargetRef");
+  const at = target.at("apiVersion");
+  if (at.string !== "extensions/v1beta1" || resource.origin.conditional(at.path)) return;
+  const kind = target.at("kind").string ?? "";
+  const removed = lifecycleOf(at.string, kind)?.removed;
+  if (removed === undefined || cluster.release < removed) return;
+  report({
+    at,
+    message: `${at.string} ${kind} was removed in Kubernetes 1.${removed}, so this autoscaler finds no target`,
+    fix: { title: "Refer to apps/v1", safety: "safe", edits: [set(at, "apps/v1")] },
+  });
+}

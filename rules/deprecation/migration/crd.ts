@@ -2,12 +2,8 @@ import { type Field, set } from "../../../src/rule.js";
 import type { Migration } from "./migration.js";
 import { KEEPS_UNKNOWN_FIELDS, makeStructural } from "./structural-schema.js";
 
-/** What v1beta1 could say once for all versions, and its key in each version. */
-const SHARED_FIELDS = [
-  ["subresources", "subresources"],
-  ["additionalPrinterColumns", "additionalPrinterColumns"],
-  ["validation", "schema"],
-] as const;
+/** What v1beta1 could say once for all versions. */
+const SHARED_FIELDS = ["version", "validation", "subresources", "additionalPrinterColumns"];
 
 const PROTECTED_GROUP = /(?:^|\.)(?:k8s|kubernetes)\.io$/;
 const APPROVAL = "api-approved.kubernetes.io";
@@ -17,7 +13,7 @@ export function migrateCrd(migration: Migration): void {
   migration.requireVisible(spec);
   migrateConversion(migration, spec.at("conversion"));
   if (migration.resource.partial) {
-    const outdated = ["version", ...SHARED_FIELDS.map(([key]) => key)].find((key) => spec.at(key).present);
+    const outdated = SHARED_FIELDS.find((key) => spec.at(key).present);
     if (outdated) migration.block(`move spec.${outdated} into the versions of the patched CRD`);
     return;
   }
@@ -38,23 +34,29 @@ export function migrateCrd(migration: Migration): void {
       migration.move(column.at("JSONPath"), column.at("jsonPath"));
     }
   }
+  migrateSchemas(migration, spec, versions, keepsUnknown);
+  for (const key of ["subresources", "additionalPrinterColumns"]) share(migration, spec.at(key), versions, key);
+}
+
+function migrateSchemas(migration: Migration, spec: Field, versions: readonly Field[], keepsUnknown: boolean): void {
   const shared = spec.at("validation", "openAPIV3Schema");
-  if (shared.present) makeStructural(migration, shared, keepsUnknown);
-  else migration.drop(spec.at("validation"));
-  for (const [key, keyInVersion] of SHARED_FIELDS) {
-    const field = spec.at(key);
-    if (field.present && (key !== "validation" || shared.present)) {
-      migration.distribute(
-        field,
-        versions.map((version) => version.at(keyInVersion)),
-      );
-    } else if (key !== "validation") migration.drop(field);
+  migration.requireVisible(spec.at("validation"));
+  if (shared.present) {
+    makeStructural(migration, shared, keepsUnknown);
+    share(migration, spec.at("validation"), versions, "schema");
+    return;
   }
-  for (const version of shared.present ? [] : versions) {
-    const schema = version.at("schema", "openAPIV3Schema");
+  migration.drop(spec.at("validation"));
+  for (const schema of versions.map((version) => version.at("schema", "openAPIV3Schema"))) {
     if (schema.present) makeStructural(migration, schema, keepsUnknown);
     else migration.keepDefault(schema, { type: "object", [KEEPS_UNKNOWN_FIELDS]: true });
   }
+}
+
+function share(migration: Migration, field: Field, versions: readonly Field[], key: string): void {
+  const places = versions.map((version) => version.at(key));
+  if (field.present) migration.distribute(field, places);
+  else migration.drop(field);
 }
 
 function listVersions(migration: Migration, spec: Field): Field[] {

@@ -1,7 +1,5 @@
-import { applyEdits } from "../../../src/model/apply-edits.js";
-import type { ValueEdit } from "../../../src/model/edit.js";
-import { valueAt } from "../../../src/model/value.js";
 import {
+  type Edit,
   type Field,
   formatPath,
   listWords,
@@ -14,6 +12,8 @@ import {
   unique,
   type Value,
 } from "../../../src/rule.js";
+
+type ValueEdit = Exclude<Edit, { op: "addDocument" }>;
 
 /** Collects what it takes to move one object to another API version, and whether that can be done for the user. */
 export class Migration {
@@ -41,9 +41,7 @@ export class Migration {
   /** Writes out a default that the new version changes or no longer has. */
   keepDefault(field: Field, value: Value): void {
     if (field.absent) this.edit(set(field, value));
-    else if (!field.present && field.raw === undefined && !this.resource.partial) {
-      this.unknownDefaults.push(String(field.key));
-    }
+    else if (!field.present && !this.resource.partial) this.unknownDefaults.push(String(field.key));
   }
 
   /** The items of a list whose every item needs converting. */
@@ -65,12 +63,16 @@ export class Migration {
     this.edit(isSibling ? rename(field, String(to.key)) : move(field, to));
   }
 
-  /** Moves a field to the first place, and copies it, as the edits so far leave it, to the others. */
+  /** Moves a field to the first place, and gives the others a copy with the same edits that it has had. */
   distribute(field: Field, [first, ...others]: readonly Field[]): void {
+    const from = field.path;
+    const made = this.edits.filter(({ path }) => from.every((key, depth) => path[depth] === key));
     if (first) this.move(field, first);
-    if (!first || others.length === 0 || this.obstacle) return;
-    const value = valueAt(applyEdits(this.resource.value, this.edits), first.path) ?? null;
-    this.edit(...others.map((other) => set(other, value)));
+    for (const other of others) {
+      if (other.present) this.block(`keep one of ${formatPath(from)} and ${formatPath(other.path)}`);
+      const repeated = made.map((edit) => ({ ...edit, path: [...other.path, ...edit.path.slice(from.length)] }));
+      this.edit(set(other, field.raw ?? null), ...repeated);
+    }
   }
 
   drop(field: Field): void {
