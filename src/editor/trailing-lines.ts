@@ -31,10 +31,7 @@ function maskedLine({ text, template }: Draft, start: number, end: number): Trai
   if (written.trim() === "") return { end, kind: "blank", column: undefined };
   const tags = template?.expressions.filter((tag) => tag.start < end && tag.end > start) ?? [];
   const writer = tags.find((tag) => tag.role === "block");
-  if (writer) {
-    const stated = /\bn?indent[ (]+(?:width=)?(\d+)/.exec(text.slice(writer.start, writer.end))?.[1];
-    return { end, kind: "hidden", column: stated ? Number(stated) : columnAt(text, writer.start) || undefined };
-  }
+  if (writer) return { end, kind: "hidden", column: writer.column };
   const silent = tags.filter((tag) => tag.role !== "inline");
   const literal = written
     .split("")

@@ -13,7 +13,7 @@ import {
   type Value,
 } from "../../../src/rule.js";
 
-type ValueEdit = Exclude<Edit, { op: "addDocument" }>;
+type ValueEdit = Extract<Edit, { path: unknown }>;
 
 /** Collects what it takes to move one object to another API version, and whether that can be done for the user. */
 export class Migration {
