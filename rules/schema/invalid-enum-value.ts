@@ -3,6 +3,9 @@ import { describeEnum, nameOf } from "../../src/schema/describe.js";
 import type { Place } from "../../src/schema/fault.js";
 import { schemaFaults } from "../../src/schema/schema-of.js";
 
+/** Words that start alike for this long are taken for one: `NoScheduling` and `NoSchedule`. */
+const OPENING_LENGTH = 5;
+
 export default defineRule({
   id: "invalid-enum-value",
   severity: "error",
@@ -10,7 +13,7 @@ export default defineRule({
   summary: "A field with a fixed set of values must hold one of them.",
   why: `The API server compares such values exactly, case included.
 
-The fix writes the value that a misspelling or a wrong case stands for. Completing part of a value is unsafe.`,
+The fix writes the value that a misspelling or a wrong case stands for. Going by how a value starts is unsafe.`,
   example: `apiVersion: v1
 kind: Service
 metadata:
@@ -54,9 +57,8 @@ function valueMeant(text: string, values: readonly string[]): { value: string; e
   // In a short word or a number, one character makes another value: `UDP` and `UDS`, `TLSv1.2` and `TLSv1.3`.
   if (nearest !== undefined)
     return { value: nearest, evident: text.length > 4 && digitsOf(text) === digitsOf(nearest) };
-  const [partial, ...others] = values.filter(
-    (value) => bare(text).length > 2 && (bare(value).startsWith(bare(text)) || bare(text).startsWith(bare(value))),
-  );
+  const opening = bare(text).slice(0, OPENING_LENGTH);
+  const [partial, ...others] = values.filter((value) => opening.length > 2 && bare(value).startsWith(opening));
   return partial === undefined || others.length > 0 ? undefined : { value: partial, evident: false };
 }
 

@@ -105,7 +105,7 @@ function describe(map: Place, strays: readonly Stray[], release: number): Proble
     );
   }
   const unknown = `${nameOf(map.field)} has no field ${nameOf(field)}`;
-  const at = { at: field, underline: "key" } as const;
+  const at = { at: field, underline: "key", despiteUnknown: true } as const;
   if (meant) {
     const target = map.field.at(meant.key);
     const message = `${unknown}; the field is called ${meant.key}`;
@@ -141,6 +141,7 @@ function misplaced(map: Place, strays: readonly Field[], home: Home): Problem {
   return {
     at: strays[0] ?? map.field,
     underline: "key",
+    despiteUnknown: true,
     message: `${names} ${strays.length > 1 ? "belong" : "belongs"} ${where}, not ${map.parent ? `directly under ${nameOf(map.field)}` : "at the top level"}`,
     covers: [...strays, ...targets.map(outermostUnset), ...(home.map.key === "matchLabels" ? [map.field] : [])],
     fix: {

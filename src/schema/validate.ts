@@ -6,6 +6,8 @@ import { checkConstraints, checkFormat } from "./constraints.js";
 import { Faults, type Place } from "./fault.js";
 import { allows, type Constraints, hasType, type Schema, schemaOfKey } from "./schema.js";
 
+const PATCH_DIRECTIVE = /^\$(patch$|retainKeys$|setElementOrder\/|deleteFromPrimitiveList\/)/;
+
 /** Every fault that is certain. Unknown values, and what an open collection lacks, are never faults. */
 export function validate(field: Field, schema: Schema): Faults {
   const faults = new Faults();
@@ -95,14 +97,14 @@ function isUnsetInGo(field: Field, owner: Schema): boolean {
   );
 }
 
+/** A key that may stand for any field: a template expression, a placeholder, or a directive of a merge patch. */
 function isComputedKey(key: string): boolean {
-  return key.includes(HOLE) || hasPlaceholder(key);
+  return key.includes(HOLE) || hasPlaceholder(key) || PATCH_DIRECTIVE.test(key);
 }
 
 /** A key that a template, Kustomize or SOPS consumes before the server sees the object. */
 function isToolingKey(key: string, field: Field): boolean {
-  if (key === "sops") return field.parent?.parent === undefined && field.isMap;
-  return isComputedKey(key) || (field.resource.partial && key.startsWith("$"));
+  return key === "sops" ? field.parent?.parent === undefined && field.isMap : isComputedKey(key);
 }
 
 function visitList(place: Place, faults: Faults): void {
