@@ -11,6 +11,7 @@ import { joinTarget, strandedUser } from "./namespaces.js";
 import { goneRemedy, MISSING_REMEDY, quote, respell } from "./remedies.js";
 import { kindOfType, type Reference } from "./resolver/reference.js";
 import { type NameMiss, resolveName } from "./resolver/resolve-name.js";
+import { renamedTo } from "./resolver/successors.js";
 
 /** Reports each reference that dangles. `effect` ends the message: "so the pod cannot start". */
 export function checkReferences(
@@ -33,7 +34,11 @@ function problemWith(cluster: Cluster, reference: Reference, effect: string): Pr
     return { at, message: `the cluster has no ${sought}, ${effect}`, ...MISSING_REMEDY };
   }
   if (resolution.verdict === "gone") {
-    return { at, message: `${sought} has been removed or renamed, ${effect}`, ...goneRemedy(resolution.former) };
+    const message = `${sought} has been removed or renamed, ${effect}`;
+    const target = renamedTo(cluster, resolution.former);
+    if (!target || resolution.former.type !== reference.type) return { at, message, ...goneRemedy(resolution.former) };
+    const related = [{ at: target.at, message: `${quote(target.name)} is new in its place` }];
+    return { at, message, related, ...remedyFor(cluster, reference, { differs: "name", target }) };
   }
 
   const { miss } = resolution;

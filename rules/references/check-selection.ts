@@ -3,6 +3,7 @@ import {
   type Cluster,
   type Edit,
   type Problem,
+  type Resource,
   type RuleContext,
   remove,
   rename,
@@ -10,9 +11,11 @@ import {
 } from "../../src/rule.js";
 import { joinTarget } from "./namespaces.js";
 import { goneRemedy, MISSING_REMEDY, quote, respell } from "./remedies.js";
-import type { Labelled } from "./resolver/label-index.js";
+import { type Labelled, labelsOf } from "./resolver/label-index.js";
 import { type LabelMiss, resolveSelector } from "./resolver/resolve-selector.js";
+import { staticRequirements } from "./resolver/runtime-labels.js";
 import type { Selection } from "./resolver/selection.js";
+import { currentFormOf } from "./resolver/successors.js";
 
 export interface Consequences {
   /** Ends the message: "so the Service has no endpoints". */
@@ -38,10 +41,8 @@ function problemWith(cluster: Cluster, selection: Selection, consequences: Conse
   switch (resolution.verdict) {
     case "missing":
       return { at, message: `the selector matches no ${selects} in the cluster, ${effect}`, ...MISSING_REMEDY };
-    case "gone": {
-      const message = `the selector no longer matches ${resolution.former.label}, nor any other ${selects}, ${effect}`;
-      return { at, message, ...goneRemedy(resolution.former) };
-    }
+    case "gone":
+      return goneProblem(cluster, selection, resolution.former, consequences);
     case "near-miss":
       return resolution.miss.differs === "namespace"
         ? namespaceProblem(cluster, selection, resolution.miss.target, consequences)
@@ -49,6 +50,28 @@ function problemWith(cluster: Cluster, selection: Selection, consequences: Conse
     default:
       return undefined;
   }
+}
+
+function goneProblem(
+  cluster: Cluster,
+  selection: Selection,
+  former: Resource,
+  { effect, risk }: Consequences,
+): Problem {
+  const { selector: at, selects } = selection;
+  const message = `the selector no longer matches ${former.label}, nor any other ${selects}, ${effect}`;
+  const current = currentFormOf(cluster, former);
+  if (!current) return { at, message, ...goneRemedy(former) };
+
+  const labels = labelsOf(current);
+  const related = [{ at: labels, message: "its labels have changed" }];
+  const failing = staticRequirements(cluster, selection).filter((requirement) => requirement.test(labels) === false);
+  const edits = failing.flatMap(({ key = "", value }) => {
+    const actual = labels.at(key).string;
+    return value && actual !== undefined ? respell(value, actual) : [];
+  });
+  if (edits.length === 0 || edits.length < failing.length) return { at, message, related, ...goneRemedy(former) };
+  return { at, message, related, fix: { title: "Select its new labels", safety: { unsafe: risk }, edits } };
 }
 
 function namespaceProblem(

@@ -1,4 +1,12 @@
-import { defineRule, groupBy, memoize, type Resource, type ResourceSet, sameValue } from "../../src/rule.js";
+import {
+  defineRule,
+  groupBy,
+  memoize,
+  type Resource,
+  type ResourceSet,
+  removeDocument,
+  sameValue,
+} from "../../src/rule.js";
 
 const byIdentity = memoize((set: ResourceSet) => groupBy(set.list.filter(canClash), identityOf));
 
@@ -8,7 +16,9 @@ export default defineRule({
   summary: "A release or a file must declare each object once.",
   why: `Helm and Kustomize refuse or overwrite an object that is declared twice, and \`kubectl apply\` keeps only the
 last. Objects of one name in different plain files are alternatives, and Helm hooks run apart from the
-release: both are left alone.`,
+release: both are left alone.
+
+The fix removes an exact copy. Objects that differ need a person to merge or rename them.`,
   example: `apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -36,7 +46,9 @@ data:
       severity: isCopy ? "warning" : "error",
       message: `${resource.label} is declared twice in ${resource.origin.release ?? "this file"}, so only one takes effect`,
       related: [{ at: first.at("metadata", "name"), message: "it is first declared here" }],
-      noFix: isCopy ? "Delete one of the two copies." : "Merge the two objects, or give one of them another name.",
+      ...(isCopy
+        ? { fix: { title: "Remove this copy", safety: "safe", edits: [removeDocument()] } }
+        : { noFix: "Merge the two objects, or give one of them another name." }),
     });
   },
 });

@@ -39,9 +39,19 @@ export const podReferences = memoize((resource: Resource): readonly Reference[] 
     ...(account ? [local("ServiceAccount", account)] : []),
     ...pullSecrets.map((item) => local("Secret", item.at("name"), { listedWith: siblingNames(item, "name") })),
     ...environmentReferences(pod),
-    ...pod.spec.at("volumes").items().flatMap(volumeReferences),
+    ...mountedVolumes(resource, pod).flatMap(volumeReferences),
   ];
 });
+
+/** A StatefulSet's claim template takes the place of a volume of the same name. */
+function mountedVolumes(workload: Resource, pod: Pod): Field[] {
+  const templates = workload.at("spec", "volumeClaimTemplates").items();
+  const replaced = templates.map((template) => template.at("metadata", "name").string);
+  return pod.spec
+    .at("volumes")
+    .items()
+    .filter((volume) => !replaced.includes(volume.at("name").string));
+}
 
 function isRequired(source: Field): boolean {
   return source.present && source.at("optional").booleanOr(false) === false;

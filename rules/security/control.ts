@@ -89,11 +89,15 @@ label, and everywhere under a \`pod-security\` preset that has it or when the ru
 function judge(control: Control, pod: Pod, { level, version }: Standard, isGateOn: boolean): Violation[] {
   const { since = 0, linuxOnlySince = Number.POSITIVE_INFINITY } = control;
   if (!includesLevel(level, control.level) || version < since || !pod.spec.isMap) return [];
-  if (version >= linuxOnlySince && mayBe(pod.spec.at("os", "name"), "windows")) return [];
+  const os = pod.spec.at("os", "name");
+  if (version >= linuxOnlySince && mayBe(os, "windows")) return [];
   const trustsUserNamespace =
     (isGateOn || version >= USER_NAMESPACES_TRUSTED_SINCE) && mayBe(pod.spec.at("hostUsers"), false);
   const containers = [...pod.containers, ...pod.spec.at("ephemeralContainers").items()].filter(({ isMap }) => isMap);
-  return control.violations({ ...pod, containers }, { level, version, trustsUserNamespace });
+  const violations = control.violations({ ...pod, containers }, { level, version, trustsUserNamespace });
+  if (control.linuxOnlySince === undefined || os.string !== "windows") return violations;
+  const noFix = `A Windows pod cannot have this setting: enforce v1.${linuxOnlySince} or later, which exempts it.`;
+  return violations.map(({ at, fault }) => ({ at, fault, noFix }));
 }
 
 function mayBe(field: Field, value: string | boolean): boolean {

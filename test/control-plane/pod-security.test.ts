@@ -66,6 +66,7 @@ describeWith(CONTROL_PLANE, "Pod Security admission", () => {
 
   it("refuses pods for the reasons that the rules give, and admits them once fixed", async () => {
     const tally = { compared: 0, refused: 0, admittedOnceFixed: 0 };
+    const config = { kubernetesVersion: (await plane.api("GET", "/version")).body.gitVersion.match(/1\.\d+/)[0] };
     const controlsSeen = new Set();
     for (const [seed, standard] of STANDARDS.entries()) {
       const namespace = await createNamespace(standard);
@@ -77,8 +78,8 @@ describeWith(CONTROL_PLANE, "Pod Security admission", () => {
       }));
       const fileOf = ({ metadata }) => `${metadata.name}.yaml`;
       const files = Object.fromEntries([namespace, ...pods].map((object) => [fileOf(object), stringify(object)]));
-      const before = await lintFiles(files);
-      const after = await lintFiles(files, { fix: "unsafe" });
+      const before = await lintFiles(files, { config });
+      const after = await lintFiles(files, { config, fix: "unsafe" });
 
       for (const pod of pods) {
         const { status, body } = await submit(pod);
@@ -93,10 +94,10 @@ describeWith(CONTROL_PLANE, "Pod Security admission", () => {
         tally.refused++;
         for (const id of found) controlsSeen.add(id);
 
-        // Only a volume that holds data is left for a person.
+        // Left for a person: a volume that holds data, and a Windows pod under a standard that knows only Linux.
         const remaining = findingsIn(after.report, fileOf(pod)).map(({ rule }) => rule);
         expect(
-          remaining.filter((id) => id !== "forbidden-volume"),
+          remaining.filter((id) => id !== "forbidden-volume" && !pod.spec.os),
           context,
         ).toEqual([]);
         const fixed = await submit(parse(after.files[fileOf(pod)]));

@@ -10,6 +10,11 @@ export interface Labelled {
   readonly namespace: Namespace;
 }
 
+/** The labels that selectors see: a workload's are those of its pods. */
+export function labelsOf(resource: Resource): Field {
+  return (resource.pod?.metadata ?? resource.at("metadata")).at("labels");
+}
+
 /** Pods or Services by label, so that no selector is tried against them all. */
 export class LabelIndex {
   private readonly everything: Labelled[] = [];
@@ -22,8 +27,7 @@ export class LabelIndex {
 
   constructor(set: ResourceSet) {
     for (const resource of set.list) {
-      const labels = (resource.pod?.metadata ?? resource.at("metadata")).at("labels");
-      this.add({ resource, labels, namespace: namespaceOf(resource) });
+      this.add({ resource, labels: labelsOf(resource), namespace: namespaceOf(resource) });
     }
   }
 

@@ -61,6 +61,7 @@ ruleCases(duplicateObject, {
     "two kinds": yaml(configMap("web"), secret("web")),
   },
   invalid: {
+    "an exact copy": mended((copies) => Array(copies).fill(configMap("settings")), 2, 1, { fix: "safe" }),
     "two that differ": unfixable(
       [configMap("settings"), configMap("settings", { mode: "slow" })],
       "declared twice in this file",

@@ -197,6 +197,11 @@ const mounts = (claimName) =>
 
 ruleCases(danglingVolumeClaim, {
   valid: {
+    "a claim template takes the volume's place": inComplete(
+      object("apps/v1", "StatefulSet", "db", {
+        spec: { ...mounts("data").spec, volumeClaimTemplates: [{ metadata: { name: "v" } }] },
+      }),
+    ),
     "a StatefulSet makes the claim": inComplete(
       object("apps/v1", "StatefulSet", "db", { spec: { volumeClaimTemplates: [{ metadata: { name: "data" } }] } }),
       mounts("data-db-0"),

@@ -153,11 +153,14 @@ describe("where the controls apply", () => {
     expect(await found({ "a.yaml.j2": text }, { config: { presets: ["pod-security-restricted"] } })).toEqual([]);
   });
 
-  it("trusts a user namespace only under its feature gate", async () => {
+  it("trusts a user namespace from 1.35, or under its feature gate", async () => {
     const files = yaml(...inPod("restricted")({ hostUsers: false, securityContext: { runAsUser: 0 } }));
     expect(await found(files, { config: { kubernetesVersion: "1.34" } })).toContain("error root-user");
+    expect(await found(files, { config: { kubernetesVersion: "1.35" } })).not.toContain("error root-user");
     expect(
-      await found(files, { config: { featureGates: { UserNamespacesPodSecurityStandards: true } } }),
+      await found(files, {
+        config: { kubernetesVersion: "1.34", featureGates: { UserNamespacesPodSecurityStandards: true } },
+      }),
     ).not.toContain("error root-user");
   });
 });
