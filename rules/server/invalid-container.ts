@@ -1,0 +1,104 @@
+import { type Field, type Pod, remove } from "../../src/rule.js";
+import type { Checker } from "./support/checker.js";
+import { isEnabled } from "./support/feature-gates.js";
+import { isInitContainer, isSet } from "./support/fields.js";
+import { freeName, removal, safeFix, setting } from "./support/remedies.js";
+import { podRule } from "./support/server-rule.js";
+import { DNS_LABEL } from "./support/syntaxes.js";
+
+const RENAME_RISK = "commands and annotations that name the container must change too";
+const FOR_LONG_RUNNING_ONLY = ["livenessProbe", "readinessProbe", "startupProbe", "lifecycle"];
+
+export default podRule(
+  {
+    id: "invalid-container",
+    summary: "Each container needs a name of its own and an image, and only the settings that its role allows.",
+    why: `Init and ordinary containers share one set of names, each a DNS label. An init container runs once, so it may
+have no probes or hooks unless \`restartPolicy: Always\` makes it a sidecar. Blanks around an image pass in a
+workload's template, but every pod made from it is refused.
+
+Trimming an image is safe. Renaming a container or dropping a setting is unsafe.`,
+    example: `apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: Web_Server
+      image: nginx:1.27
+`,
+  },
+  (check, pod) => {
+    check.notEmpty(pod.spec.at("containers"));
+    const ephemeral = pod.spec.at("ephemeralContainers");
+    if (isSet(ephemeral)) check.refuse(ephemeral, "only a running pod can get ephemeralContainers", removal(ephemeral));
+
+    // The server blames the init container for a clash with an ordinary one.
+    const containers = pod.containers.toSorted((a, b) => Number(isInitContainer(a)) - Number(isInitContainer(b)));
+    check.unique(containers, "name", (repeat) => {
+      const name = repeat.at("name");
+      const base = isInitContainer(repeat) ? `${name.string}-init` : `${name.string}`;
+      const taken = containers.map((container) => container.at("name").string);
+      return setting(name, freeName(base, taken), RENAME_RISK);
+    });
+    for (const container of containers) {
+      const name = container.at("name");
+      check.syntax(name, DNS_LABEL, (better) => setting(name, better, RENAME_RISK));
+      checkImage(check, container.at("image"));
+      checkRestartPolicy(check, container);
+      checkResizePolicy(check, container, pod);
+      if (isInitContainer(container)) checkInitContainer(check, container);
+    }
+  },
+);
+
+function checkImage(check: Checker, image: Field): void {
+  // A custom controller may fill the image in, as OpenShift's triggers do with one that is a single blank.
+  if (check.resource.builtIn && image.parent?.isMap) check.required(image, "the image to run");
+  const text = image.string;
+  if (text === undefined || text === text.trim()) return;
+  const fault = `image ${image.shown} has blanks around it`;
+  if (text.trim() !== "") check.forPods().refuse(image, fault, setting(image, text.trim()));
+  else if (check.resource.type === "Pod") check.refuse(image, fault, { noFix: "Set image to the image to run." });
+}
+
+function checkRestartPolicy(check: Checker, container: Field): void {
+  const policy = container.at("restartPolicy");
+  if (policy.string === undefined) return;
+  if (isEnabled("ContainerRestartRules", check.cluster)) check.choice(policy, ["Always", "OnFailure", "Never"]);
+  else if (container.at("restartPolicyRules").present) {
+    check.gated(policy, "ContainerRestartRules", "a container's own restartPolicy", removal(policy));
+  } else if (isInitContainer(container) && !["Never", "OnFailure"].includes(policy.string)) {
+    check.choice(policy, ["Always"]);
+  } else {
+    const podPolicy = check.resource.pod?.spec.at("restartPolicy").stringOr("Always");
+    const remedy =
+      podPolicy === policy.string
+        ? safeFix("Remove restartPolicy, which the pod has already", remove(policy))
+        : removal(policy, "the pod's restartPolicy applies");
+    check.refuse(policy, "restartPolicy belongs to the pod, unless it is Always on an init container", remedy);
+  }
+}
+
+function checkInitContainer(check: Checker, container: Field): void {
+  if (!container.at("restartPolicy").absent) return;
+  for (const field of FOR_LONG_RUNNING_ONLY.map((key) => container.at(key)).filter(isSet)) {
+    const risk = "if the container was meant to keep running, it needs restartPolicy: Always instead";
+    check.refuse(field, `an init container that is not a sidecar may have no ${field.key}`, removal(field, risk));
+  }
+}
+
+function checkResizePolicy(check: Checker, container: Field, pod: Pod): void {
+  const policies = container.at("resizePolicy").items();
+  if (policies.length === 0 || !isEnabled("InPlacePodVerticalScaling", check.cluster)) return;
+  check.unique(policies, "resourceName");
+  const podPolicy = pod.spec.at("restartPolicy");
+  for (const policy of policies) {
+    const restart = policy.at("restartPolicy");
+    check.choice(policy.at("resourceName"), ["cpu", "memory"]);
+    check.choice(restart, ["NotRequired", "RestartContainer"]);
+    if (restart.string !== "RestartContainer" || podPolicy.string !== "Never") continue;
+    const remedy = setting(restart, "NotRequired", "the container is resized while it runs");
+    check.conflict(restart, podPolicy, "a pod that never restarts cannot restart a container to resize it", remedy);
+  }
+}

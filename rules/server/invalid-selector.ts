@@ -1,0 +1,185 @@
+import { matchExpression, matchLabel } from "../../src/kube/selector.js";
+import { type Field, remove, set, type ValueMap } from "../../src/rule.js";
+import { type Checker, relatedTo } from "./support/checker.js";
+import { isMissing, isSet, isUnset, jobSpec } from "./support/fields.js";
+import { checkLabelSelector, checkLabels } from "./support/labels.js";
+import { removal, safeFix, unsafeFix } from "./support/remedies.js";
+import { serverRule } from "./support/server-rule.js";
+
+/** Labels that change with each release, and so would break a selector, which cannot change. */
+const CHANGING_LABEL = /(^|[/.-])(version|chart|revision|commit)$/;
+const JOB_NAME_LABEL = /^(batch\.kubernetes\.io\/)?job-name$/;
+const JOB_UID_LABEL = /^(batch\.kubernetes\.io\/)?controller-uid$/;
+
+export default serverRule(
+  {
+    id: "invalid-selector",
+    summary: "A workload must have a selector that matches the labels of its own pod template.",
+    why: `A controller finds its pods by its selector, so the server refuses one that is missing, empty or at odds with
+the template. A Job is the exception: its selector is generated, unless it sets \`manualSelector\`.
+
+A selector cannot change once the workload exists, so the fix edits the template. Adding a missing label is safe.
+Changing a label's value is unsafe, since a Service may select the old one. A missing selector is written from the
+template's labels.`,
+    example: `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  selector:
+    matchLabels:
+      app: web
+      tier: front
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+        - name: web
+          image: nginx:1.27
+`,
+  },
+  {
+    Deployment: checkWorkload,
+    DaemonSet: checkWorkload,
+    StatefulSet: checkWorkload,
+    ReplicaSet: checkWorkload,
+    ReplicationController: checkReplicationController,
+    Job: checkJob,
+    CronJob: checkCronJob,
+  },
+);
+
+function templateLabels({ resource }: Checker): Field {
+  return resource.at("spec", "template", "metadata", "labels");
+}
+
+function checkWorkload(check: Checker): void {
+  const selector = check.resource.at("spec", "selector");
+  if (!selectsNothing(selector)) checkSelector(check, selector);
+  // Before v1 the server filled in a missing selector, and migrating the object writes it.
+  else if (check.resource.version === "v1" || selector.present) reportMissing(check, selector);
+}
+
+function selectsNothing(selector: Field): boolean {
+  if (!selector.isMap) return isMissing(selector) && selector.parent?.isMap === true;
+  const isBlank = ([key, part]: [string, Field]): boolean =>
+    (key === "matchLabels" && isEmptyMap(part)) || (key === "matchExpressions" && isUnset(part));
+  return selector.closed && selector.entries().every(isBlank);
+}
+
+function isEmptyMap(map: Field): boolean {
+  return isMissing(map) || (map.isMap && map.closed && map.entries().length === 0);
+}
+
+function reportMissing(check: Checker, selector: Field): void {
+  const all = templateLabels(check).entries();
+  const known = all.filter(([, value]) => value.string !== undefined);
+  const stable = known.filter(([key]) => !CHANGING_LABEL.test(key));
+  const chosen = stable.length > 0 ? stable : known;
+  const matchLabels: ValueMap = Object.fromEntries(chosen.map(([key, value]) => [key, value.string ?? ""]));
+  const title = "Select the pod template's labels";
+  const edit = set(selector.at("matchLabels"), matchLabels);
+  let remedy = safeFix(title, edit);
+  if (chosen.length === 0) remedy = { noFix: "Label the pod template, and list those labels in selector.matchLabels." };
+  else if (known.length < all.length || templateLabels(check).open) {
+    remedy = unsafeFix(title, "templated labels are left out, so it may also select another workload's pods", edit);
+  }
+  check.refuse(selector, `selector is ${selector.present ? "empty" : "missing"}`, remedy, { covers: [selector] });
+}
+
+function checkSelector(check: Checker, selector: Field): void {
+  checkLabelSelector(check, selector);
+  if (!check.resource.at("spec", "template").isMap) return;
+  checkLabelsMatch(check, selector.at("matchLabels"));
+  const labels = templateLabels(check);
+  for (const expression of selector.at("matchExpressions").items()) {
+    if (matchExpression(expression, labels) === false) reportUnmetExpression(check, expression, labels);
+  }
+}
+
+function checkLabelsMatch(check: Checker, wanted: Field): void {
+  const labels = templateLabels(check);
+  const unmet = wanted.entries().filter(([key, value]) => value.present && matchLabel(key, value, labels) === false);
+  const [first] = unmet;
+  if (!first || !(labels.isMap || isMissing(labels))) return;
+
+  const changed = unmet.map(([key]) => labels.at(key)).filter((label) => label.present);
+  const title = "Give the pod template the selector's labels";
+  const edits = unmet.map(([key, value]) => set(labels.at(key), value.string ?? ""));
+  let remedy = safeFix(title, ...edits);
+  if (unmet.some(([, value]) => value.string === undefined)) remedy = { noFix: `${title}.` };
+  else if (changed.length > 0) remedy = unsafeFix(title, "a Service or policy may select the old value", ...edits);
+
+  const [key, value] = first;
+  const label = labels.at(key);
+  const found = label.present ? `the pod template has ${label.shown}` : "the pod template lacks that label";
+  const fault = `the selector wants ${key} to be ${value.shown} but ${found}`;
+  check.refuse(label.present ? label : labels, fault, remedy, { related: relatedTo(value) });
+}
+
+function reportUnmetExpression(check: Checker, expression: Field, labels: Field): void {
+  const label = labels.at(expression.at("key").string ?? "");
+  const operator = expression.at("operator").string;
+  const values = expression.at("values");
+  // An In without values is a fault of its own.
+  if (operator === "In" && !isSet(values)) return;
+  const value = values.at(0).string;
+  const risk = "a Service or policy may select the pods by their old labels";
+  let remedy = label.present ? removal(label, risk) : { noFix: `Give the pod template the label ${label.key}.` };
+  if (operator === "In" && value !== undefined) {
+    remedy = unsafeFix(`Label the pod template ${label.key}: ${value}`, risk, set(label, value));
+  }
+  const fault = `the pod template's labels fail the selector's expression on ${label.key}`;
+  check.conflict(label.present ? label : labels, expression, fault, remedy);
+}
+
+function checkReplicationController(check: Checker): void {
+  const spec = check.resource.at("spec");
+  const selector = spec.at("selector");
+  check.required(spec.at("template"), "the pod to run");
+  if (!spec.at("template").isMap) return;
+  checkLabels(check, selector);
+  checkLabelsMatch(check, selector);
+  if (!isEmptyMap(selector) || !isEmptyMap(templateLabels(check))) return;
+  check.refuse(selector, "there is neither a selector nor a pod label", { noFix: "Label the pod template." });
+}
+
+function checkJob(check: Checker): void {
+  const spec = check.resource.at("spec");
+  const [selector, manual] = [spec.at("selector"), spec.at("manualSelector")];
+  if (manual.boolean === true) {
+    if (isMissing(selector)) reportMissing(check, selector);
+    else checkSelector(check, selector);
+  } else if (manual.booleanOr(false) === false) checkGeneratedSelector(check, selector);
+}
+
+function checkGeneratedSelector(check: Checker, selector: Field): void {
+  const labels = templateLabels(check).entries();
+  const uidLabels = labels.filter(([key]) => JOB_UID_LABEL.test(key)).map(([, label]) => label);
+  const isOwn = selector
+    .at("matchLabels")
+    .entries()
+    .some(([key]) => !JOB_NAME_LABEL.test(key));
+  const stale = isOwn || isSet(selector.at("matchExpressions")) ? [selector, ...uidLabels] : uidLabels;
+  if (stale[0]) {
+    const risk = "the Job manages only the pods that it creates";
+    const remedy = unsafeFix("Let the server generate the selector", risk, ...stale.map(remove));
+    check.refuse(stale[0], "a Job without manualSelector may not choose its own selector or controller-uid", remedy);
+  }
+  const { name } = check.resource;
+  for (const [key, label] of labels) {
+    if (!JOB_NAME_LABEL.test(key) || name === undefined || (label.string ?? name) === name) continue;
+    check.conflict(label, check.resource.at("metadata", "name"), `the label ${key} differs from the Job's name`);
+  }
+}
+
+function checkCronJob(check: Checker): void {
+  const spec = jobSpec(check.resource);
+  const own = [spec.at("selector"), spec.at("manualSelector")].filter((field) => isSet(field) && field.raw !== false);
+  if (!own[0]) return;
+  const risk = "each Job manages only the pods that it creates";
+  const remedy = unsafeFix("Let the server generate the selector", risk, ...own.map(remove));
+  check.refuse(own[0], "a CronJob may not choose the selector of its Jobs", remedy);
+}

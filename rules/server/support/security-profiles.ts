@@ -1,0 +1,62 @@
+import { type Field, nearestWord, type Pod, rename } from "../../../src/rule.js";
+import type { Checker } from "./checker.js";
+import { containerNames, isTemplatedKey } from "./fields.js";
+import { removal, unsafeFix } from "./remedies.js";
+import { RELATIVE_PATH, type Syntax } from "./syntaxes.js";
+
+const APPARMOR_PREFIX = "container.apparmor.security.beta.kubernetes.io/";
+const SECCOMP_ANNOTATION =
+  /^(seccomp\.security\.alpha\.kubernetes\.io\/pod$|container\.seccomp\.security\.alpha\.kubernetes\.io\/)/;
+
+const APPARMOR_PROFILE: Syntax = {
+  description: "runtime/default, unconfined or localhost/NAME",
+  accepts: (text) => /^(runtime\/default$|unconfined$|localhost\/|$)/.test(text),
+  mend: (text) => text.toLowerCase().replace(/^runtime-?default$/, "runtime/default"),
+};
+
+const SECCOMP_PROFILE: Syntax = {
+  ...APPARMOR_PROFILE,
+  accepts: (text) => text === "docker/default" || (text !== "" && APPARMOR_PROFILE.accepts(text)),
+};
+
+const UNPADDED_NAME: Syntax = {
+  description: "a profile's name, without blanks around it",
+  accepts: (text) => text !== "" && text === text.trim(),
+  mend: (text) => text.trim(),
+};
+
+/** The seccomp and AppArmor profiles of a pod's or a container's security context. */
+export function checkProfiles(check: Checker, context: Field): void {
+  for (const profile of [context.at("seccompProfile"), context.at("appArmorProfile")]) {
+    if (!profile.isMap) continue;
+    const [type, file] = [profile.at("type"), profile.at("localhostProfile")];
+    if (type.string === "RuntimeDefault" || type.string === "Unconfined") {
+      if (file.string !== undefined) check.conflict(file, type, "only the type Localhost takes a localhostProfile");
+    } else if (type.string === "Localhost") {
+      if (file.absent) check.required(file, "the profile on the node");
+      if (profile.key === "seccompProfile") check.optionalSyntax(file, RELATIVE_PATH);
+      else check.syntax(file, UNPADDED_NAME);
+    }
+  }
+}
+
+export function checkProfileAnnotations(check: Checker, pod: Pod): void {
+  for (const [key, annotation] of pod.metadata.at("annotations").entries()) {
+    if (SECCOMP_ANNOTATION.test(key)) check.syntax(annotation, SECCOMP_PROFILE);
+    if (!key.startsWith(APPARMOR_PREFIX)) continue;
+    check.syntax(annotation, APPARMOR_PROFILE);
+
+    const [container, names] = [key.slice(APPARMOR_PREFIX.length), containerNames(pod)];
+    if (!names || names.includes(container) || isTemplatedKey(key)) continue;
+    const meant = names.length === 1 ? names[0] : nearestWord(container, names);
+    const remedy = meant
+      ? unsafeFix(
+          `Name the container ${meant}`,
+          "it runs under this profile",
+          rename(annotation, APPARMOR_PREFIX + meant),
+        )
+      : removal(annotation, "no container gets this profile");
+    const fault = `the AppArmor annotation names a container, ${JSON.stringify(container)}, that the pod lacks`;
+    check.refuse(annotation, fault, remedy, { underline: "key" });
+  }
+}
