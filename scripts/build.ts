@@ -23,7 +23,7 @@ await Promise.all([
   }),
   build({
     ...shared,
-    entryPoints: ["src/index.ts", "src/testing.ts"],
+    entryPoints: ["src/index.ts", "src/testing.ts", "src/action.ts"],
     format: "esm",
     splitting: true,
     packages: "external",

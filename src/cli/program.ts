@@ -2,14 +2,13 @@ import { Command, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { FORMATS } from "../report/formats.js";
 import { type LintFlags, lintCommand } from "./commands/lint.js";
-import type { RulesFlags } from "./commands/rules.js";
+
+const EXIT_CODES =
+  "\nExit codes: 0 nothing at or above --fail-on remains, 1 something does, 2 the job could not be done.";
 
 const repeatable = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
-/** Commander names a repeated flag in the singular. */
-type Parsed<Flags> = Flags & { rule?: string[]; skipRule?: string[]; preset?: string[] };
-
-/** The command line. Each action hands its exit code to `finish`. */
+/** The command line. Each action hands its exit code to `finish`; all but `lint` load their code when called. */
 export function createProgram(finish: (exitCode: number) => void): Command {
   const program = new Command("kubemend")
     .description("Find the faults in Kubernetes manifests that break a cluster, and mend them.")
@@ -17,52 +16,71 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     .showHelpAfterError("Run with --help for usage.")
     .exitOverride();
 
-  const lint = program
-    .command("lint")
+  withLintFlags(program.command("lint"))
     .description("check manifests, templates, charts and kustomizations")
     .argument("[paths...]", "files, folders, globs, or - for standard input (default: .)")
     .optionsGroup("Fixing:")
-    .option("--fix", "apply safe fixes, and report what remains")
-    .option("--unsafe-fixes", "with --fix or --diff: also fixes that rest on a guess")
     .option("--diff", "print the fixes as a patch for git apply, and write nothing")
-    .optionsGroup("Reporting:")
-    .addOption(new Option("--format <name>", "the report's format").choices(Object.keys(FORMATS)).default("text"))
-    .option("--output-file <file>", "write the report to a file")
-    .addOption(
-      new Option(
-        "--fail-on <level>",
-        "the lowest severity that gives exit 1; warning unless config says otherwise",
-      ).choices(["error", "warning", "never"]),
-    )
-    .optionsGroup("Rules:")
-    .option("--rule <id>", "run only this rule (repeatable)", repeatable)
-    .option("--skip-rule <id>", "do not run this rule (repeatable)", repeatable)
-    .option("--preset <name>", "turn on a set of rules, such as pod-security-baseline (repeatable)", repeatable)
-    .option("--allow-plugins", "load the plugins that config names; they are code");
-  withProjectFlags(lint)
-    .addHelpText(
-      "after",
-      "\nExit codes: 0 nothing at or above --fail-on remains, 1 something does, 2 the job could not be done.",
-    )
-    .action(async (paths: string[], flags: Parsed<LintFlags>) =>
-      finish(
-        await lintCommand(paths, { ...flags, rules: flags.rule, skipRules: flags.skipRule, presets: flags.preset }),
-      ),
-    );
+    .optionsGroup("Old findings:")
+    .option("--changed-since <ref>", "report only what that commit did not have")
+    .option("--update-baseline", "accept all present findings into the baseline")
+    .action(async (paths: string[], flags) => finish(await lintCommand(paths, lintFlags(flags))));
 
   withRuleSourceFlags(program.command("rules"))
     .description("list the rules")
-    .addOption(new Option("--format <name>", "the list's format").choices(["text", "json"]).default("text"))
-    .action(async (flags: RulesFlags) => finish(await (await import("./commands/rules.js")).rulesCommand(flags)));
+    .addOption(formatOption(["text", "json"]))
+    .action(async (flags) => finish(await (await import("./commands/rules.js")).rulesCommand(flags)));
 
   withRuleSourceFlags(program.command("explain"))
     .description("say what a rule finds, why it matters and how it is fixed")
     .argument("<id>", "a rule's id")
-    .action(async (id: string, flags: RulesFlags) =>
-      finish(await (await import("./commands/rules.js")).explainCommand(id, flags)),
+    .action(async (id: string, flags) => finish(await (await import("./commands/rules.js")).explainCommand(id, flags)));
+
+  program
+    .command("init")
+    .description("write a commented config, and print the hook and workflow snippets")
+    .action(async () => finish((await import("./commands/init.js")).initCommand()));
+
+  withLintFlags(program.command("hook"))
+    .description("what pre-commit runs: check these files, and what the commit breaks elsewhere")
+    .argument("[files...]", "the files of the commit")
+    .action(async (files: string[], flags) =>
+      finish(await (await import("./commands/hook.js")).hookCommand(files, lintFlags(flags))),
     );
 
   return program;
+}
+
+/** Commander names a repeated flag in the singular. */
+function lintFlags(flags: LintFlags & { rule?: string[]; skipRule?: string[]; preset?: string[] }): LintFlags {
+  return { ...flags, rules: flags.rule, skipRules: flags.skipRule, presets: flags.preset };
+}
+
+function formatOption(names: readonly string[]): Option {
+  return new Option("--format <name>", "the output's format").choices(names).default("text");
+}
+
+function withLintFlags(command: Command): Command {
+  const failOn = new Option(
+    "--fail-on <level>",
+    "the lowest severity that gives exit 1; warning, unless config says otherwise",
+  );
+  command
+    .optionsGroup("Fixing:")
+    .option("--fix", "apply safe fixes, and report what remains")
+    .option("--unsafe-fixes", "with --fix or --diff: also fixes that rest on a guess")
+    .optionsGroup("Reporting:")
+    .addOption(formatOption(Object.keys(FORMATS)))
+    .option("--output-file <file>", "write the report to a file")
+    .addOption(failOn.choices(["error", "warning", "never"]))
+    .optionsGroup("Rules:")
+    .option("--rule <id>", "run only this rule (repeatable)", repeatable)
+    .option("--skip-rule <id>", "do not run this rule (repeatable)", repeatable)
+    .option("--preset <name>", "turn on a set of rules, such as pod-security-baseline (repeatable)", repeatable)
+    .option("--allow-plugins", "load the plugins that config names; they are code")
+    .optionsGroup("Old findings:")
+    .option("--baseline <file>", "leave out the findings that this file accepts");
+  return withProjectFlags(command).addHelpText("after", EXIT_CODES);
 }
 
 function withRuleSourceFlags(command: Command): Command {

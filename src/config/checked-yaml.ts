@@ -23,8 +23,13 @@ export interface CheckedYaml<T> {
 const validators = new Map<string, ValidateFunction>();
 
 /** Reads one of kubemend's own files. A mistake throws a UsageError with its line and, if any, the nearest valid word. */
-export function readCheckedYaml<T>(file: string, schemaFile: string, cwd = process.cwd()): CheckedYaml<T> {
-  const checked = readWithPositions(file, cwd);
+export function readCheckedYaml<T>(
+  file: string,
+  schemaFile: string,
+  cwd = process.cwd(),
+  store = new FileStore(),
+): CheckedYaml<T> {
+  const checked = readWithPositions(file, cwd, store);
   const validate =
     validators.get(schemaFile) ?? ajv().compile(JSON.parse(readFileSync(packageFile(schemaFile), "utf8")));
   validators.set(schemaFile, validate);
@@ -37,7 +42,7 @@ export function assertMatches(schema: object, value: unknown, where: (path: Path
   assertValid(ajv().compile(schema), value as Value, where);
 }
 
-function readWithPositions(file: string, cwd: string): CheckedYaml<Value> {
+function readWithPositions(file: string, cwd: string, store: FileStore): CheckedYaml<Value> {
   const { LineCounter, isMap, isNode, isScalar, parseAllDocuments, visit } = yaml();
   const name = relativePath(cwd, file);
   const lineCounter = new LineCounter();
@@ -48,7 +53,7 @@ function readWithPositions(file: string, cwd: string): CheckedYaml<Value> {
 
   let text: string;
   try {
-    text = new FileStore().read(file).text;
+    text = store.read(file).text;
   } catch (error) {
     throw new UsageError(`${name}: cannot be read: ${messageOf(error)}`);
   }

@@ -84,6 +84,8 @@ export interface HelmRelease {
 }
 
 export interface Config extends ConfigFile {
+  /** Absolute. Undefined where there is no config file. */
+  readonly file?: string;
   /** The absolute folder that its paths are relative to. */
   readonly folder: string;
   readonly templatePaths: TemplatePaths;

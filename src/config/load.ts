@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import type { FileStore } from "../files/file-store.js";
 import { ancestors } from "../files/paths.js";
 import { typeName } from "../kube/api-groups.js";
 import { KNOWN_TEMPLATE_PATHS } from "../kube/pod-template.js";
@@ -9,9 +10,9 @@ import type { Config, ConfigFile } from "./config.js";
 
 export const CONFIG_NAME = ".kubemend.yaml";
 
-export function loadConfig(file: string, cwd = process.cwd()): Config {
-  const { value, where } = readCheckedYaml<ConfigFile>(file, "schemas/config.schema.json", cwd);
-  return { ...defaultConfig(dirname(file), value), where };
+export function loadConfig(file: string, cwd = process.cwd(), store?: FileStore): Config {
+  const { value, where } = readCheckedYaml<ConfigFile>(file, "schemas/config.schema.json", cwd, store);
+  return { ...defaultConfig(dirname(file), value), file, where };
 }
 
 /** The config that `--config` names, else the nearest at or above a folder, else none. */

@@ -1,5 +1,5 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import type { Ignore } from "ignore";
 import { ancestors, isWithin, relativePath } from "../files/paths.js";
 import { compareText } from "../support/collections.js";
@@ -13,6 +13,11 @@ const LINTABLE_NAME = /\.(ya?ml|json|template|tpl|gotmpl|tmpl|j2|jinja2?)$|^Kust
 
 export function hasLintableName(name: string): boolean {
   return LINTABLE_NAME.test(name);
+}
+
+/** Whether a walk would take this relative path, were it there and not ignored by git. */
+export function isWalked(path: string): boolean {
+  return hasLintableName(basename(path)) && !path.split("/").some((segment) => SKIPPED_FOLDERS.has(segment));
 }
 
 export interface Walk {

@@ -63,7 +63,7 @@ export function diagnoseObject({ active, resource, problem }: ObjectReport): Dia
   return obstacle === undefined ? fixable : withoutFix(fixable, obstacle);
 }
 
-const MENTIONS_SECRET = /\bkind["']?\s*:\s*["']?Secret(List)?\b/i;
+export const SECRET_KIND = /\bkind["']?\s*:\s*["']?Secret(List)?\b/i;
 
 export function diagnoseText({ active, document, resources, problem }: TextReport): Diagnosis {
   const documentPath = problem.path ?? [];
@@ -77,7 +77,7 @@ export function diagnoseText({ active, document, resources, problem }: TextRepor
     resources: resource ? [resource] : [],
     path: (resource && pathInObject(resource, documentPath)) ?? documentPath,
     related: (problem.related ?? []).map(({ at, message }) => ({ place: document.place(at), message })),
-    secret: MENTIONS_SECRET.test(document.yaml.text),
+    secret: SECRET_KIND.test(document.yaml.text),
   };
   if (!("fix" in problem)) return { ...found, noFix: problem.noFix };
   const { fix } = problem;

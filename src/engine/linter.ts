@@ -60,6 +60,11 @@ export class Linter {
     this.refusalToWrite = writePolicy(project);
   }
 
+  /** The same rules and flags under another config. */
+  withConfigOf(project: Project): Linter {
+    return new Linter(project, this.plan.withConfig(project.config), this.options);
+  }
+
   /** `base` is an earlier state, in which rules can look for what has since gone. */
   async analyse(project: Project = this.project, base?: Project): Promise<Analysis> {
     const plans = this.planRenders(project);

@@ -47,6 +47,10 @@ export class RulePlan {
     if (!lenient) this.checkNames();
   }
 
+  withConfig(config: Config): RulePlan {
+    return new RulePlan(this.rules, config, this.choice, true);
+  }
+
   forObject(resource: Resource): readonly ActiveRule<ObjectRule>[] {
     const { type, pod, origin } = resource;
     const applies = (rule: Rule): boolean =>

@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { messageOf, UsageError } from "../support/errors.js";
 import { realPath } from "./paths.js";
 import type { SourceFile } from "./source-file.js";
 
@@ -32,4 +33,13 @@ function copyOwnerAndMode(stats: fs.Stats, path: string): void {
   // Only root may give a file away, and root in a container is how a user's files come to change hands.
   if (process.getuid?.() === 0) fs.chownSync(path, stats.uid, stats.gid);
   fs.chmodSync(path, stats.mode);
+}
+
+export function saveReport(path: string, text: string): void {
+  try {
+    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.writeFileSync(path, text);
+  } catch (error) {
+    throw new UsageError(`the report cannot be saved: ${messageOf(error)}`);
+  }
 }

@@ -1,5 +1,7 @@
 import { BUILT_IN_RULES } from "../../rules/registry.js";
 import type { Finding } from "../model/report.js";
+import { remedyOf } from "../report/describe.js";
+import { fenced } from "../report/markdown.js";
 import { filePatch } from "../report/patch.js";
 import type { Rule } from "../rule/definition.js";
 import { unique } from "../support/collections.js";
@@ -38,7 +40,7 @@ function optionsOf(rule: Rule): string[] {
   if (options.length === 0) return [];
   return [
     "## Default options",
-    fenced("yaml", yaml().stringify({ rules: { [rule.id]: { options: Object.fromEntries(options) } } })),
+    codeBlock("yaml", yaml().stringify({ rules: { [rule.id]: { options: Object.fromEntries(options) } } })),
   ];
 }
 
@@ -56,23 +58,23 @@ async function exampleOf(rule: Rule): Promise<string[]> {
 
   return [
     "## Example",
-    ...(rule.exampleConfig ? ["With this config:", fenced("yaml", yaml().stringify(rule.exampleConfig))] : []),
-    ...Object.entries(files).flatMap(([name, text]) => [...(named ? [`\`${name}\`:`] : []), fenced("yaml", text)]),
-    fenced("text", findings.map((finding) => describe(finding, named)).join("\n")),
+    ...(rule.exampleConfig ? ["With this config:", codeBlock("yaml", yaml().stringify(rule.exampleConfig))] : []),
+    ...Object.entries(files).flatMap(([name, text]) => [...(named ? [`\`${name}\`:`] : []), codeBlock("yaml", text)]),
+    codeBlock("text", findings.map((finding) => describe(finding, named)).join("\n")),
     ...(patch
       ? [
           findings.some(({ fix }) => fix?.safety === "unsafe") ? "With `--fix --unsafe-fixes`:" : "With `--fix`:",
-          fenced("diff", patch),
+          codeBlock("diff", patch),
         ]
       : []),
   ];
 }
 
-function describe({ file, line, message, fix, noFix }: Finding, named: boolean): string {
-  const remedy = !fix ? `no fix: ${noFix}` : fix.risk ? `unsafe fix: ${fix.title}. ${fix.risk}` : `fix: ${fix.title}`;
-  return `${named ? `${file}:` : "line "}${line}: ${message}\n  ${remedy}`;
+function describe(finding: Finding, named: boolean): string {
+  const { label, text } = remedyOf(finding);
+  return `${named ? `${finding.file}:` : "line "}${finding.line}: ${finding.message}\n  ${label}: ${text}`;
 }
 
-function fenced(language: string, text: string): string {
-  return `\`\`\`${language}\n${text.trimEnd()}\n\`\`\``;
+function codeBlock(language: string, text: string): string {
+  return fenced(language, text.trimEnd().split("\n"));
 }

@@ -65,7 +65,7 @@ export function outcomeOf({ cwd, projects, failures: runFailures }: RunResult): 
 
 export const NO_MANIFESTS = "No Kubernetes manifests were found.";
 
-function fails({ finding, project: { failOn } }: Entry): boolean {
+export function fails({ finding, project: { failOn } }: Entry): boolean {
   return failOn !== "never" && compareSeverity(finding.severity, failOn) <= 0;
 }
 

@@ -3,6 +3,7 @@ import type { Finding, Report, Severity } from "../model/report.js";
 import { groupBy, unique } from "../support/collections.js";
 import { count, listWords } from "../support/words.js";
 import { frameOf } from "./code-frame.js";
+import { remedyOf, sentenceOf, severityCounts } from "./describe.js";
 import { type Entry, NO_MANIFESTS, type Outcome } from "./outcome.js";
 import { printable } from "./printable.js";
 
@@ -27,29 +28,24 @@ function paint(severity: Severity, palette: Palette): (text: string) => string {
   return { error: palette.red, warning: palette.yellow, info: palette.blue }[severity];
 }
 
-function describe({ finding, diagnosis }: Entry, palette: Palette): string[] {
+function describe(entry: Entry, palette: Palette): string[] {
+  const { finding, diagnosis } = entry;
   const { bold, dim } = palette;
   const tint = paint(finding.severity, palette);
   const { code, indent, width } = frameOf(diagnosis);
   const gutter = " ".repeat(String(finding.line).length);
-  const subject = diagnosis.resources[0]?.label;
-  const releases = finding.releases ? ` (in ${listWords(finding.releases)})` : "";
+  const remedy = remedyOf(finding);
+  const labelTint = { fix: palette.green, "unsafe fix": palette.yellow, "no fix": dim }[remedy.label];
   return [
     `${bold(printable(`${finding.file}:${finding.line}:${finding.column}`))}: ${bold(tint(finding.severity))} ${dim(finding.rule)}`,
-    `  ${printable(subject ? `${subject}${releases}: ${finding.message}` : finding.message)}`,
+    `  ${printable(sentenceOf(entry))}`,
     `  ${dim(`${finding.line} |`)} ${code}`,
     `  ${dim(`${gutter} |`)} ${" ".repeat(indent)}${tint("^".repeat(width))}`,
     ...(finding.related ?? []).map(
       (end) => `  ${dim("see")} ${printable(`${end.file}:${end.line}:${end.column}: ${end.message}`)}`,
     ),
-    `  ${remedy(finding, palette)}`,
+    `  ${labelTint(`${remedy.label}:`)} ${printable(remedy.text)}`,
   ];
-}
-
-function remedy({ fix, noFix }: Finding, { green, yellow, dim }: Palette): string {
-  if (!fix) return `${dim("no fix:")} ${printable(noFix ?? "")}`;
-  if (fix.safety === "safe") return `${green("fix:")} ${printable(fix.title)}`;
-  return `${yellow("unsafe fix:")} ${printable(`${fix.title}. ${fix.risk}`)}`;
 }
 
 function uncheckedSections({ unchecked }: Report, { bold }: Palette): string[][] {
@@ -61,10 +57,7 @@ function uncheckedSections({ unchecked }: Report, { bold }: Palette): string[][]
 
 function closing({ findings, summary, notes }: Report, palette: Palette): string[] {
   if (notes.includes(NO_MANIFESTS) || (summary.files === 0 && findings.length === 0)) return [];
-  const counts = (["error", "warning", "info"] as const).flatMap((severity) => {
-    const amount = summary[`${severity}s`];
-    return amount > 0 ? [paint(severity, palette)(count(amount, severity))] : [];
-  });
+  const counts = severityCounts(summary).map(({ severity, text }) => paint(severity, palette)(text));
   const verdict = counts.length > 0 ? listWords(counts) : palette.green("No findings");
   const scope = `${count(summary.resources, "object")} in ${count(summary.files, "file")}`;
   return [

@@ -12,6 +12,7 @@ import type { Rule } from "../rule/definition.js";
 import { unique } from "../support/collections.js";
 import { UsageError } from "../support/errors.js";
 import { listWords } from "../support/words.js";
+import { withoutUntracked } from "./hook.js";
 import type { RunOptions } from "./options.js";
 
 export interface OpenProject {
@@ -21,7 +22,10 @@ export interface OpenProject {
 
 /** Finds the projects that the paths belong to, and readies each for linting. A mistake throws a UsageError. */
 export async function openProjects(options: RunOptions): Promise<{ projects: OpenProject[]; failures: Failure[] }> {
-  const { projects, failures } = findProjects({ ...options, cwd: resolve(options.cwd ?? ".") });
+  const cwd = resolve(options.cwd ?? ".");
+  const { hookFiles } = options;
+  const { projects: found, failures } = findProjects({ ...options, cwd });
+  const projects = hookFiles ? found.map((project) => withoutUntracked(project, hookFiles, cwd)) : found;
   const rules = await Promise.all(projects.map(({ config }) => loadRules(config, options.allowPlugins)));
   // In a repository of several projects, a flag may name a policy that only one of them has.
   const idsOfAll = rules.flatMap((loaded) => loaded.rules.map(({ id }) => id));

@@ -23,6 +23,10 @@ export interface LintOptions {
   readonly values?: readonly string[];
   /** Helm values, as for `helm --set`. */
   readonly set?: readonly string[];
+  /** Report only the findings that this commit did not have. */
+  readonly changedSince?: string;
+  /** The file of accepted findings. */
+  readonly baseline?: string;
   readonly allowPlugins?: boolean;
   readonly allowRemote?: boolean;
 }
@@ -32,6 +36,9 @@ export interface RunOptions extends LintOptions {
   readonly failOn?: FailOn;
   /** The bytes of the path `-`. */
   readonly stdin?: Buffer;
+  readonly updateBaseline?: boolean;
+  /** The files that pre-commit passed. Their findings are reported whether or not they are new. */
+  readonly hookFiles?: readonly string[];
   /** Work out the fixes, but write nothing. */
   readonly dryRun?: boolean;
   readonly progress?: (activity: string, done: number, total: number) => void;

@@ -1,13 +1,16 @@
 import { basename, resolve } from "node:path";
 import type { FailOn } from "../config/config.js";
-import { STDIN_NAME } from "../discover/project.js";
+import { type Project, STDIN_NAME } from "../discover/project.js";
 import type { Diagnosis } from "../engine/diagnosis.js";
 import { type Analyse, type Mended, mend, withChanges } from "../engine/fix.js";
 import type { Analysis, Linter } from "../engine/linter.js";
 import type { SourceFile } from "../files/source-file.js";
 import { replaceFile } from "../files/write-file.js";
+import { baseAt } from "../history/base-project.js";
 import type { Failure } from "../model/report.js";
 import { messageOf } from "../support/errors.js";
+import { Baseline } from "./baselines.js";
+import { onlyNew } from "./comparison.js";
 import { type OpenProject, openProjects } from "./open.js";
 import type { RunOptions } from "./options.js";
 
@@ -45,34 +48,72 @@ export async function run(options: RunOptions): Promise<RunResult> {
 
 export async function runProject({ linter, notes }: OpenProject, options: RunOptions): Promise<ProjectResult> {
   const { project } = linter;
-  const analyse: Analyse = (state) => linter.analyse(state);
-  const unfixed = await analyse(project);
-  const common = { linter, notes, unfixed, failOn: options.failOn ?? project.config.failOn ?? "warning" };
-  if (!options.fix) return { ...common, analysis: unfixed, applied: [], changes: [] };
+  const baseline = Baseline.of(linter, options);
+  let baselineNotes: string[] = [];
+  const analyseAll = analyserFor(linter, options);
+  const analyse: Analyse = async (state) => {
+    const analysis = await analyseAll(state);
+    if (!baseline || options.updateBaseline) return analysis;
+    const narrowed = baseline.apply(analysis);
+    baselineNotes = narrowed.notes;
+    return narrowed.analysis;
+  };
 
-  const proposed = await mend(linter, unfixed, options.unsafeFixes ? "unsafe" : "safe", analyse);
-  const { analysis, applied, changes } = options.dryRun ? proposed : await write(proposed, linter, analyse);
-  const fileChanges = [...changes].map(([path, after]) => ({ before: project.store.tryRead(path), after }));
-  return { ...common, analysis, applied, changes: fileChanges };
+  const unfixed = await analyse(project);
+  let mended: Mended = { analysis: unfixed, applied: [], changes: new Map() };
+  if (options.fix) mended = await mend(linter, unfixed, options.unsafeFixes ? "unsafe" : "safe", analyse);
+  if (options.fix && !options.dryRun) mended = await write(mended, linter, analyse);
+  if (baseline && options.updateBaseline) {
+    baselineNotes = [baseline.update(mended.analysis)];
+    mended = { ...mended, analysis: { ...mended.analysis, diagnoses: [] } };
+  }
+  return {
+    ...mended,
+    linter,
+    unfixed,
+    failOn: options.failOn ?? project.config.failOn ?? "warning",
+    notes: [...notes, ...baselineNotes],
+    changes: fileChanges(mended, project),
+  };
+}
+
+function analyserFor(linter: Linter, { changedSince, hookFiles, cwd = "." }: RunOptions): Analyse {
+  if (changedSince === undefined) return (state) => linter.analyse(state);
+  const passed = hookFiles && new Set(hookFiles.map((file) => resolve(cwd, file)));
+  return onlyNew(linter, baseAt(linter.project, changedSince), passed);
+}
+
+/** The same run, as if no fix had been made. */
+export function asUnfixed(result: RunResult): RunResult {
+  return { ...result, projects: result.projects.map((part) => ({ ...part, analysis: part.unfixed, applied: [] })) };
+}
+
+/** Writes what it can, and says what it could not. */
+export function writeChanges(changes: readonly FileChange[]): Failure[] {
+  return changes.flatMap(({ before, after }) => {
+    try {
+      if (basename(after.path) !== STDIN_NAME) replaceFile(after, before);
+      return [];
+    } catch (error) {
+      return [{ file: after.path, message: `was not fixed: ${messageOf(error)}` }];
+    }
+  });
 }
 
 /** Where a file cannot be written, its findings still stand. */
 async function write(mended: Mended, { project }: Linter, analyse: Analyse): Promise<Mended> {
-  const failures: Failure[] = [];
-  const written = new Map<string, SourceFile>();
-  for (const [path, file] of mended.changes) {
-    try {
-      if (basename(path) !== STDIN_NAME) replaceFile(file, project.store.tryRead(path));
-      written.set(path, file);
-    } catch (error) {
-      failures.push({ file: path, message: `was not fixed: ${messageOf(error)}` });
-    }
-  }
+  const failures = writeChanges(fileChanges(mended, project));
   if (failures.length === 0) return mended;
+  const unwritten = new Set(failures.map(({ file }) => file));
+  const written = new Map([...mended.changes].filter(([path]) => !unwritten.has(path)));
   const analysis = await analyse(withChanges(project, written));
   return {
     analysis: { ...analysis, failures: [...analysis.failures, ...failures] },
-    applied: mended.applied.filter(({ place }) => !failures.some(({ file }) => file === place.file.path)),
+    applied: mended.applied.filter(({ place }) => !unwritten.has(place.file.path)),
     changes: written,
   };
+}
+
+function fileChanges({ changes }: Mended, { store }: Project): FileChange[] {
+  return [...changes].map(([path, after]) => ({ before: store.tryRead(path), after }));
 }

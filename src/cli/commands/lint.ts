@@ -1,12 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { MAX_FILE_BYTES, tooLarge } from "../../files/file-store.js";
+import { saveReport } from "../../files/write-file.js";
 import { FORMATS, type Format } from "../../report/formats.js";
 import { type Outcome, outcomeOf } from "../../report/outcome.js";
 import { formatPatch } from "../../report/patch.js";
 import type { RunOptions } from "../../run/options.js";
-import { type RunResult, run } from "../../run/run.js";
-import { messageOf, UsageError } from "../../support/errors.js";
+import { asUnfixed, type RunResult, run } from "../../run/run.js";
+import { UsageError } from "../../support/errors.js";
 import { count } from "../../support/words.js";
 import { printNotesAndFailures, progressLine, wantsColour } from "../terminal.js";
 
@@ -17,7 +16,7 @@ export interface LintFlags extends Omit<RunOptions, "paths" | "stdin" | "dryRun"
 }
 
 export async function lintCommand(paths: readonly string[], flags: LintFlags): Promise<number> {
-  if (flags.unsafeFixes && !flags.fix && !flags.diff) throw new UsageError("--unsafe-fixes needs --fix or --diff");
+  assertFixFlags(flags);
   const stdin = paths.includes("-") ? await readStandardInput() : undefined;
   const printsMendedText = stdin !== undefined && flags.fix && !flags.diff;
   if (printsMendedText && paths.length > 1) throw new UsageError("with --fix, - must be the only path");
@@ -35,6 +34,13 @@ export async function lintCommand(paths: readonly string[], flags: LintFlags): P
   return outcome.exitCode;
 }
 
+export function assertFixFlags({ fix, diff, unsafeFixes, updateBaseline, changedSince }: LintFlags): void {
+  if (unsafeFixes && !fix && !diff) throw new UsageError("--unsafe-fixes needs --fix or --diff");
+  if (updateBaseline && (diff || changedSince !== undefined)) {
+    throw new UsageError("--update-baseline records every finding, so it cannot go with --diff or --changed-since");
+  }
+}
+
 /** Nothing was written, so the verdict is that of the files as they are. The report says what the patch leaves. */
 async function printPatch(result: RunResult, flags: LintFlags): Promise<number> {
   process.stdout.write(formatPatch(result));
@@ -44,14 +50,11 @@ async function printPatch(result: RunResult, flags: LintFlags): Promise<number> 
   summary.fixed = 0;
   if (remaining.entries.length > 0 || flags.outputFile) await printReport(remaining, flags, process.stderr);
   else printNotesAndFailures(remaining.report);
-  const asItIs = outcomeOf({
-    ...result,
-    projects: result.projects.map((part) => ({ ...part, analysis: part.unfixed })),
-  });
+  const asItIs = outcomeOf(asUnfixed(result));
   return Math.max(asItIs.exitCode, remaining.exitCode === 2 ? 2 : 0);
 }
 
-async function printReport(
+export async function printReport(
   outcome: Outcome,
   { format, outputFile }: LintFlags,
   stream: NodeJS.WriteStream,
@@ -60,15 +63,6 @@ async function printReport(
   if (outputFile === undefined) stream.write(text);
   else saveReport(outputFile, text);
   printNotesAndFailures(outcome.report);
-}
-
-function saveReport(path: string, text: string): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
-  } catch (error) {
-    throw new UsageError(`--output-file: ${messageOf(error)}`);
-  }
 }
 
 async function readStandardInput(): Promise<Buffer> {

@@ -1,0 +1,97 @@
+name: kubemend
+description: Find the faults in Kubernetes manifests that break a cluster, and suggest the fixes.
+branding:
+  icon: tool
+  color: blue
+
+inputs:
+  paths:
+    description: Files, folders or globs, separated by blanks, or one to a line if they hold blanks.
+    default: .
+  config:
+    description: A config file to use instead of the nearest .kubemend.yaml.
+    default: ""
+  working-directory:
+    description: The folder that the other paths are relative to.
+    default: .
+  fail-on:
+    description: The lowest severity that fails the step (error, warning or never). The default is the config's, else warning.
+    default: ""
+  only-new:
+    description: Report only the findings that the pull request or push introduced.
+    default: "true"
+  fix:
+    description: Write the fixes to the workspace for a later step. Nothing is committed, and the verdict stays that of the unfixed files.
+    default: "false"
+  unsafe-fixes:
+    description: With fix or suggest, include the fixes that rest on a guess.
+    default: "false"
+  suggest:
+    description: Post the fixes as one-click suggestions. It needs the permission pull-requests write.
+    default: "false"
+  sarif-file:
+    description: Also write a SARIF report of all findings, new or not, to this file.
+    default: ""
+  token:
+    description: The token with which to fetch the base commit and post the review.
+    default: ${{ github.token }}
+  allow-plugins:
+    description: Load the plugins that config names. They are code from the repository.
+    default: "false"
+  allow-remote:
+    description: Let Kustomize fetch remote bases.
+    default: "false"
+
+outputs:
+  findings:
+    description: How many findings were reported.
+    value: ${{ steps.lint.outputs.findings }}
+  errors:
+    description: How many of them are errors.
+    value: ${{ steps.lint.outputs.errors }}
+  warnings:
+    description: How many of them are warnings.
+    value: ${{ steps.lint.outputs.warnings }}
+  fixed:
+    description: How many were fixed in the workspace.
+    value: ${{ steps.lint.outputs.fixed }}
+  sarif-file:
+    description: The absolute path of the SARIF report, if one was asked for.
+    value: ${{ steps.lint.outputs.sarif-file }}
+
+runs:
+  using: composite
+  steps:
+    # A copy is built, because with `uses: ./` the action's own checkout is the workspace.
+    - name: Build kubemend
+      shell: bash
+      run: |
+        if ! command -v npm >/dev/null; then
+          echo "::error::kubemend needs Node.js 20.19 or later with npm; add actions/setup-node before this step"
+          exit 2
+        fi
+        build="$RUNNER_TEMP/kubemend-build"
+        rm -rf "$build"
+        mkdir -p "$build"
+        cd "$GITHUB_ACTION_PATH"
+        cp -R package.json package-lock.json tsconfig.json tsconfig.types.json src rules schemas scripts "$build"
+        cd "$build"
+        npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
+        npm run --silent build
+    - name: Run kubemend
+      id: lint
+      shell: bash
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_ONLY_NEW: ${{ inputs.only-new }}
+        INPUT_FIX: ${{ inputs.fix }}
+        INPUT_UNSAFE_FIXES: ${{ inputs.unsafe-fixes }}
+        INPUT_SUGGEST: ${{ inputs.suggest }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_TOKEN: ${{ inputs.token }}
+        INPUT_ALLOW_PLUGINS: ${{ inputs.allow-plugins }}
+        INPUT_ALLOW_REMOTE: ${{ inputs.allow-remote }}
+      run: node "$RUNNER_TEMP/kubemend-build/dist/action.js"

@@ -1,0 +1,88 @@
+import { readFileSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { resolve } from "node:path";
+import { gitRoot } from "../discover/walk.js";
+import type { RunOptions } from "../run/options.js";
+import { UsageError } from "../support/errors.js";
+
+export interface Inputs {
+  readonly lint: RunOptions & { readonly cwd: string };
+  readonly onlyNew: boolean;
+  readonly fix: boolean;
+  readonly suggest: boolean;
+  /** Absolute. */
+  readonly sarifFile: string | undefined;
+}
+
+/** The parts of GitHub's event payloads that are used. */
+export interface Event {
+  readonly before?: string;
+  readonly merge_group?: { readonly base_sha?: string };
+  readonly pull_request?: {
+    readonly number: number;
+    readonly base: { readonly sha: string };
+    readonly head: { readonly sha: string };
+  };
+}
+
+export interface Workflow {
+  readonly event: Event;
+  readonly eventName: string;
+  /** The root of the checkout, which GitHub's file names are relative to. */
+  readonly checkout: string;
+  readonly temporaryFolder: string;
+  /** `owner/name`. */
+  readonly repository: string;
+  readonly apiUrl: string;
+  readonly serverUrl: string;
+  readonly token: string;
+}
+
+export function readInputs(env: NodeJS.ProcessEnv): Inputs {
+  const text = (name: string): string | undefined =>
+    env[`INPUT_${name.toUpperCase().replaceAll("-", "_")}`]?.trim() || undefined;
+  const oneOf = <Word extends string>(name: string, words: readonly Word[]): Word | undefined => {
+    const word = words.find((candidate) => candidate === text(name)?.toLowerCase());
+    if (word === undefined && text(name) !== undefined) {
+      throw new UsageError(`the input ${name} must be one of ${words.join(", ")}, not "${text(name)}"`);
+    }
+    return word;
+  };
+  const flag = (name: string, fallback = false): boolean =>
+    (oneOf(name, ["true", "false"]) ?? String(fallback)) === "true";
+
+  const cwd = resolve(env.GITHUB_WORKSPACE ?? ".", text("working-directory") ?? ".");
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UsageError(`the input working-directory is not a folder: ${text("working-directory")}`);
+  }
+  const paths = text("paths")?.split(env.INPUT_PATHS?.includes("\n") ? /\s*\n\s*/ : /\s+/);
+  const sarifFile = text("sarif-file");
+  return {
+    lint: {
+      cwd,
+      paths,
+      config: text("config"),
+      failOn: oneOf("fail-on", ["error", "warning", "never"]),
+      unsafeFixes: flag("unsafe-fixes"),
+      allowPlugins: flag("allow-plugins"),
+      allowRemote: flag("allow-remote"),
+    },
+    onlyNew: flag("only-new", true),
+    fix: flag("fix"),
+    suggest: flag("suggest"),
+    sarifFile: sarifFile && resolve(cwd, sarifFile),
+  };
+}
+
+export function readWorkflow(env: NodeJS.ProcessEnv, cwd: string): Workflow {
+  return {
+    event: env.GITHUB_EVENT_PATH ? JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, "utf8")) : {},
+    eventName: env.GITHUB_EVENT_NAME ?? "",
+    checkout: gitRoot(cwd) ?? resolve(env.GITHUB_WORKSPACE ?? "."),
+    temporaryFolder: env.RUNNER_TEMP ?? tmpdir(),
+    repository: env.GITHUB_REPOSITORY ?? "",
+    apiUrl: env.GITHUB_API_URL ?? "https://api.github.com",
+    serverUrl: env.GITHUB_SERVER_URL ?? "https://github.com",
+    token: env.INPUT_TOKEN ?? "",
+  };
+}

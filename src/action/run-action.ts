@@ -1,0 +1,57 @@
+import { appendFileSync } from "node:fs";
+import { relativePath } from "../files/paths.js";
+import { saveReport } from "../files/write-file.js";
+import { annotation, formatGitHub } from "../report/github.js";
+import { formatMarkdown } from "../report/markdown.js";
+import { type Outcome, outcomeOf } from "../report/outcome.js";
+import { printable } from "../report/printable.js";
+import { formatSarif } from "../report/sarif.js";
+import { formatText } from "../report/text.js";
+import { asUnfixed, type RunResult, run, writeChanges } from "../run/run.js";
+import { findBase } from "./commits.js";
+import { GitHubApi } from "./github-api.js";
+import { readInputs, readWorkflow } from "./inputs.js";
+import { postSuggestions } from "./review.js";
+
+/** GitHub drops a summary of more than 1 MiB whole. */
+const MAX_SUMMARY_BYTES = 1_000_000;
+
+/** Runs the Action as the environment describes it, and returns its exit code. */
+export async function runAction(env: NodeJS.ProcessEnv, log: (text: string) => void): Promise<number> {
+  const inputs = readInputs(env);
+  const workflow = readWorkflow(env, inputs.lint.cwd);
+  const api = new GitHubApi(workflow);
+  const verdictOn = (result: RunResult): Outcome => outcomeOf({ ...asUnfixed(result), cwd: workflow.checkout });
+
+  const base = inputs.onlyNew ? await findBase(workflow, api) : undefined;
+  const changedSince = base && "commit" in base ? base.commit : undefined;
+  const result = await run({ ...inputs.lint, changedSince, fix: inputs.fix || inputs.suggest, dryRun: true });
+  const outcome = verdictOn(result);
+  const { notes, summary, findings } = outcome.report;
+  if (base && "reason" in base) notes.push(`All findings are reported, not only new ones: ${base.reason}.`);
+  if (inputs.suggest) notes.push(...(await postSuggestions(outcome, !!inputs.lint.unsafeFixes, workflow, api)));
+
+  // Code scanning closes every alert that an upload lacks, so its report must hold the old findings too.
+  if (inputs.sarifFile) {
+    saveReport(inputs.sarifFile, await formatSarif(changedSince ? verdictOn(await run(inputs.lint)) : outcome));
+  }
+  if (env.GITHUB_STEP_SUMMARY)
+    appendFileSync(env.GITHUB_STEP_SUMMARY, await formatMarkdown(outcome, MAX_SUMMARY_BYTES));
+  log(formatGitHub(outcome) + formatText(outcome, false) + notes.map((note) => `${printable(note)}\n`).join(""));
+
+  // Last, because the diffs above are proved against the files as they were.
+  const unwritten = inputs.fix ? writeChanges(outcome.changes) : [];
+  for (const { file = "", message } of unwritten)
+    log(annotation("error", [message], { file: relativePath(workflow.checkout, file) }));
+  const applied = inputs.fix ? result.projects.flatMap((project) => project.applied) : [];
+  const outputs = {
+    findings: findings.length,
+    errors: summary.errors,
+    warnings: summary.warnings,
+    fixed: applied.filter(({ place }) => !unwritten.some(({ file }) => file === place.file.path)).length,
+    "sarif-file": printable(inputs.sarifFile ?? ""),
+  };
+  const lines = Object.entries(outputs).map(([name, value]) => `${name}=${value}\n`);
+  if (env.GITHUB_OUTPUT) appendFileSync(env.GITHUB_OUTPUT, lines.join(""));
+  return unwritten.length > 0 ? 2 : outcome.exitCode;
+}

@@ -1,0 +1,105 @@
+import { createHash } from "node:crypto";
+import { compareSeverity, type Diagnosis } from "../engine/diagnosis.js";
+import type { Field, Resource } from "../kube/resource.js";
+import type { Severity } from "../model/report.js";
+import { HOLE, type Path } from "../model/value.js";
+import { groupBy } from "../support/collections.js";
+
+/** What makes a finding the same one in another commit. Baselines store these, so the wording must not change. */
+export interface Fingerprint {
+  /** Absolute, except in a baseline file. */
+  readonly file: string;
+  readonly rule: string;
+  readonly release?: string;
+  /** `Deployment/shop/web`. */
+  readonly object?: string;
+  /** `spec.containers[name=web].image`: an item goes by its identity, or by `*`, never by its position. */
+  readonly field: string;
+  /** Not part of the identity, but a finding that has grown more severe counts as new. */
+  readonly severity: Severity;
+}
+
+/** One for each object that shows the finding. */
+export function fingerprintsOf({ rule, severity, place, path, resources }: Diagnosis): Fingerprint[] {
+  if (resources.length === 0) return [{ file: place.file.path, rule: rule.id, field: fieldName(path), severity }];
+  const all = resources.map((resource) => ({
+    file: resource.origin.file,
+    rule: rule.id,
+    release: resource.origin.release,
+    object: objectName(resource),
+    field: fieldName(path, resource.root),
+    severity,
+  }));
+  return [...new Map(all.map((fingerprint) => [keyOf(fingerprint), fingerprint])).values()];
+}
+
+/** A short id for each finding, unique in the list. `relative` turns a file's path into one that holds on any machine. */
+export function findingIds(diagnoses: readonly Diagnosis[], relative: (path: string) => string): string[] {
+  const seen = new Map<string, number>();
+  return diagnoses.map((diagnosis) => {
+    const key = fingerprintsOf(diagnosis)
+      .slice(0, 1)
+      .map((fingerprint) => keyOf({ ...fingerprint, file: relative(fingerprint.file) }))
+      .join();
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    return shortHash(`${key}\n${seen.get(key)}`);
+  });
+}
+
+export function shortHash(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 32);
+}
+
+export function keyOf({ file, rule, release, object, field }: Fingerprint): string {
+  return JSON.stringify([file, rule, object, field, release]);
+}
+
+function objectName(resource: Resource): string {
+  const name = resource.at("metadata", "name").pattern ?? resource.at("metadata", "generateName").pattern;
+  return [resource.type, resource.namespace, name?.replaceAll(HOLE, "*")].filter(Boolean).join("/");
+}
+
+const IDENTIFYING_KEYS = ["mountPath", "name", "key", "containerPort", "port", "host", "path", "topologyKey"];
+
+function fieldName(path: Path, root?: Field): string {
+  return path
+    .map((segment, depth) => {
+      if (typeof segment === "string") return depth === 0 ? segment : `.${segment}`;
+      const item = root?.at(...path.slice(0, depth + 1));
+      const key = IDENTIFYING_KEYS.find((name) => /^(string|number)$/.test(typeof item?.at(name).raw));
+      return key === undefined ? "[*]" : `[${key}=${item?.at(key).raw}]`;
+    })
+    .join("");
+}
+
+/**
+ * Sorts findings into those that were known and those that are new. Each known fingerprint answers for one finding,
+ * so a second fault of the same kind shows. One whose file is gone also answers for the same fault in another file,
+ * which is how a rename is followed.
+ */
+export function matchKnown(
+  diagnoses: readonly Diagnosis[],
+  known: readonly Fingerprint[],
+  isGone: (file: string) => boolean,
+): { fresh: Diagnosis[]; unused: Fingerprint[] } {
+  const unused = new Set(known);
+  const take = (candidates: readonly Fingerprint[] = [], { severity }: Fingerprint): boolean => {
+    const fitting = candidates.filter((old) => unused.has(old) && compareSeverity(old.severity, severity) <= 0);
+    const match = fitting.find((old) => old.severity === severity) ?? fitting[0];
+    return match !== undefined && unused.delete(match);
+  };
+
+  const inPlace = groupBy(known, keyOf);
+  const unmatched = diagnoses.map((diagnosis) =>
+    fingerprintsOf(diagnosis).filter((now) => !take(inPlace.get(keyOf(now)), now)),
+  );
+  const anywhere = (fingerprint: Fingerprint): string => keyOf({ ...fingerprint, file: "", release: undefined });
+  const homeless = groupBy(
+    [...unused].filter(({ file }) => isGone(file)),
+    anywhere,
+  );
+  const fresh = diagnoses.filter(
+    (_, i) => unmatched[i]?.filter((now) => !take(homeless.get(anywhere(now)), now)).length,
+  );
+  return { fresh, unused: [...unused] };
+}

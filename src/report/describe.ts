@@ -1,0 +1,45 @@
+import { compareSeverity } from "../engine/diagnosis.js";
+import { relativePath } from "../files/paths.js";
+import { findingIds } from "../history/fingerprint.js";
+import type { Finding, Severity, Summary } from "../model/report.js";
+import { count, listWords } from "../support/words.js";
+import type { Entry, Outcome } from "./outcome.js";
+
+/** The message, led by the object that it is about. */
+export function sentenceOf({ finding, diagnosis }: Entry): string {
+  const subject = diagnosis.resources[0]?.label;
+  const releases = finding.releases ? ` (in ${listWords(finding.releases)})` : "";
+  return subject ? `${subject}${releases}: ${finding.message}` : finding.message;
+}
+
+export function remedyOf({ fix, noFix }: Finding): { label: "fix" | "unsafe fix" | "no fix"; text: string } {
+  if (!fix) return { label: "no fix", text: noFix ?? "" };
+  return fix.safety === "safe"
+    ? { label: "fix", text: fix.title }
+    : { label: "unsafe fix", text: `${fix.title}. ${fix.risk}` };
+}
+
+/** The lines that follow a finding's sentence: its other ends, and its remedy. */
+export function detailsOf(finding: Finding): string[] {
+  const { label, text } = remedyOf(finding);
+  return [...(finding.related ?? []).map((end) => `see ${end.file}:${end.line}: ${end.message}`), `${label}: ${text}`];
+}
+
+/** "2 errors", "1 warning", for each severity that occurs. */
+export function severityCounts(summary: Summary): { severity: Severity; text: string }[] {
+  return (["error", "warning", "info"] as const)
+    .filter((severity) => summary[`${severity}s`] > 0)
+    .map((severity) => ({ severity, text: count(summary[`${severity}s`], severity) }));
+}
+
+export function mostImportantFirst(entries: readonly Entry[]): Entry[] {
+  return entries.toSorted((a, b) => compareSeverity(a.finding.severity, b.finding.severity));
+}
+
+/** A stable id for each entry. */
+export function idsOf({ entries, cwd }: Outcome): string[] {
+  return findingIds(
+    entries.map(({ diagnosis }) => diagnosis),
+    (path) => relativePath(cwd, path),
+  );
+}

@@ -1,0 +1,46 @@
+import { detailsOf, sentenceOf } from "./describe.js";
+import { fails, type Outcome } from "./outcome.js";
+import { printable } from "./printable.js";
+
+/** One case for each finding. Those below `--fail-on` pass, with their text as output. */
+export function formatJUnit({ entries, report }: Outcome): string {
+  const cases = [
+    ...report.failures.map(({ file, message }) =>
+      testCase(file ?? "kubemend", "kubemend", `<error message="${xml(message)}"/>`),
+    ),
+    ...entries.map((entry) => {
+      const { file, line, column, rule, severity } = entry.finding;
+      const body = [`${file}:${line}:${column}: ${sentenceOf(entry)}`, ...detailsOf(entry.finding)].map(xml).join("\n");
+      const result = fails(entry)
+        ? `<failure type="${severity}" message="${xml(sentenceOf(entry))}">${body}</failure>`
+        : `<system-out>${body}</system-out>`;
+      return testCase(file, `${rule} at ${line}:${column}`, result);
+    }),
+    ...report.unchecked.map(({ file, reason }) =>
+      testCase(file, "not fully checked", `<skipped message="${xml(reason)}"/>`),
+    ),
+  ];
+  // Some CI systems take a report without any case for a broken one.
+  if (cases.length === 0) cases.push(testCase("kubemend", "no findings", ""));
+  const counts = `tests="${cases.length}" failures="${entries.filter(fails).length}" errors="${report.failures.length}"`;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="kubemend" ${counts}>`,
+    `  <testsuite name="kubemend" ${counts} skipped="${report.unchecked.length}">`,
+    ...cases,
+    "  </testsuite>",
+    "</testsuites>\n",
+  ].join("\n");
+}
+
+function testCase(file: string, name: string, result: string): string {
+  return `    <testcase classname="${xml(file)}" name="${xml(name)}" file="${xml(file)}">${result}</testcase>`;
+}
+
+const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+
+function xml(text: string): string {
+  return printable(text)
+    .replace(/[\uFFFE\uFFFF]/g, "\uFFFD")
+    .replace(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
+}

@@ -1,0 +1,95 @@
+import packageJson from "../../package.json" with { type: "json" };
+import { relativePath } from "../files/paths.js";
+import type { Location, Severity } from "../model/report.js";
+import type { Rule } from "../rule/definition.js";
+import { unique } from "../support/collections.js";
+import { dedent } from "../support/dedent.js";
+import { idsOf, sentenceOf } from "./describe.js";
+import { changesOf, lineEdits, splitLines } from "./fix-preview.js";
+import type { Entry, Outcome } from "./outcome.js";
+
+const LEVELS: Readonly<Record<Severity, string>> = { error: "error", warning: "warning", info: "note" };
+
+export async function formatSarif(outcome: Outcome): Promise<string> {
+  const { entries, report, cwd } = outcome;
+  const rules = unique(entries.map(({ diagnosis }) => diagnosis.rule));
+  const ids = idsOf(outcome);
+  const results: object[] = [];
+  for (const [index, entry] of entries.entries()) {
+    const { finding, diagnosis } = entry;
+    results.push({
+      ruleId: finding.rule,
+      ruleIndex: rules.indexOf(diagnosis.rule),
+      level: LEVELS[finding.severity],
+      message: message(sentenceOf(entry)),
+      locations: [locate(finding)],
+      relatedLocations: finding.related?.map((end, id) => ({ id, ...locate(end), message: message(end.message) })),
+      partialFingerprints: { "kubemend/v1": ids[index] },
+      fixes: await fixesOf(entry, cwd),
+    });
+  }
+  const notifications = [
+    ...report.failures.map((failure) => notification("error", failure.message, failure.file)),
+    ...report.unchecked.map(({ reason, file }) => notification("note", `Not fully checked: ${reason}`, file)),
+  ];
+  const run = {
+    tool: { driver: { name: "kubemend", version: packageJson.version, rules: rules.map(describeRule) } },
+    invocations: [{ executionSuccessful: report.failures.length === 0, toolExecutionNotifications: notifications }],
+    columnKind: "utf16CodeUnits",
+    results,
+  };
+  const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}
+
+/** In SARIF's plain text, brackets make a link and braces a placeholder. */
+function message(text: string): { text: string } {
+  return { text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") };
+}
+
+function artifact(file: string): { uri: string } {
+  return { uri: file.split("/").map(encodeURIComponent).join("/") };
+}
+
+function locate({ file, line, column, endLine, endColumn }: Location): object {
+  const region = { startLine: line, startColumn: column, endLine, endColumn };
+  return { physicalLocation: { artifactLocation: artifact(file), region } };
+}
+
+function notification(level: string, text: string, file: string | undefined): object {
+  const locations = file === undefined ? undefined : [{ physicalLocation: { artifactLocation: artifact(file) } }];
+  return { level, message: message(text), locations };
+}
+
+function describeRule({ id, severity, summary, why }: Rule): object {
+  const help = dedent(why).trim();
+  return {
+    id,
+    shortDescription: { text: summary },
+    fullDescription: { text: summary },
+    help: { text: help, markdown: help },
+    defaultConfiguration: { level: LEVELS[severity] },
+  };
+}
+
+async function fixesOf(entry: Entry, cwd: string): Promise<object[] | undefined> {
+  const { fix } = entry.finding;
+  const changes = await changesOf(entry);
+  if (!fix || changes.length === 0) return undefined;
+  const artifactChanges = changes.map(({ before, after }) => {
+    const lines = splitLines(before?.text ?? "");
+    // The end of a file with no final newline is on its last line, not at the start of another.
+    const unterminated = lines.at(-1)?.endsWith("\n") === false ? lines.at(-1) : undefined;
+    const position = (line: number): [number, number] =>
+      unterminated && line === lines.length ? [line, unterminated.length + 1] : [line + 1, 1];
+    const replacements = lineEdits(before?.text ?? "", after.text).map((edit) => {
+      const [[startLine, startColumn], [endLine, endColumn]] = [position(edit.start), position(edit.end)];
+      return {
+        deletedRegion: { startLine, startColumn, endLine, endColumn },
+        insertedContent: { text: edit.lines.join("") },
+      };
+    });
+    return { artifactLocation: artifact(relativePath(cwd, after.path)), replacements };
+  });
+  return [{ description: message(fix.risk ? `${fix.title} (unsafe). ${fix.risk}` : fix.title), artifactChanges }];
+}

@@ -1,0 +1,68 @@
+import type { Project } from "../discover/project.js";
+import { type Diagnosis, withoutFix } from "../engine/diagnosis.js";
+import type { Analyse } from "../engine/fix.js";
+import { type Analysis, isRendered, type Linter } from "../engine/linter.js";
+import type { Base } from "../history/base-project.js";
+import { fingerprintsOf, matchKnown } from "../history/fingerprint.js";
+import type { Failure } from "../model/report.js";
+import { UsageError } from "../support/errors.js";
+
+/** Keeps the findings that a base commit did not have, and all those in the `alwaysReported` files. */
+export function onlyNew(linter: Linter, base: Base, alwaysReported?: ReadonlySet<string>): Analyse {
+  const baseLinter = linterFor(base.project, linter);
+  const isPassed = (diagnosis: Diagnosis): boolean => filesOf(diagnosis).some((file) => alwaysReported?.has(file));
+
+  return async (state) => {
+    if (alwaysReported && base.changed.size === 0 && !state.files.some((file) => alwaysReported.has(file))) {
+      // The commit touches no manifest, and should not wait for a lint of them all.
+      return linter.analyse({ ...state, files: [], named: new Set() });
+    }
+    const now = await linter.analyse(state, base.project);
+    const doubtful = now.diagnoses.filter((diagnosis) => !isPassed(diagnosis));
+    const failed = alwaysReported ? now.failures.flatMap(({ file }) => file ?? []) : [];
+    // Only a file that has a finding today, or that may have been renamed, is worth linting as it was.
+    const wanted = new Set([...doubtful.flatMap(filesOf), ...failed]);
+    const named = new Set(base.project.files.filter((file) => wanted.has(file) || base.deleted.has(file)));
+    const then = wanted.size > 0 ? await baseLinter.analyse({ ...base.project, named }) : undefined;
+
+    const known = then?.diagnoses.flatMap(fingerprintsOf) ?? [];
+    const fresh = new Set(matchKnown(doubtful, known, (file) => base.deleted.has(file)).fresh);
+    const diagnoses = now.diagnoses.filter((diagnosis) => fresh.has(diagnosis) || isPassed(diagnosis));
+    return alwaysReported
+      ? forHook({ ...now, diagnoses }, alwaysReported, then?.failures ?? [])
+      : { ...now, diagnoses };
+  };
+}
+
+function linterFor(project: Project, today: Linter): Linter {
+  if (project.config === today.project.config) return today;
+  try {
+    return today.withConfigOf(project);
+  } catch (error) {
+    // That config names files that are gone.
+    if (error instanceof UsageError) return today;
+    throw error;
+  }
+}
+
+function filesOf({ place, resources }: Diagnosis): string[] {
+  return [place.file.path, ...resources.map(({ origin }) => origin.file)];
+}
+
+/** A commit is not held up by what was already wrong elsewhere, and files outside it are not rewritten. */
+function forHook(analysis: Analysis, passed: ReadonlySet<string>, oldFailures: readonly Failure[]): Analysis {
+  const mayBeFixed = (diagnosis: Diagnosis): boolean =>
+    !diagnosis.fix || diagnosis.resources.some(isRendered) || passed.has(diagnosis.place.file.path);
+  const elsewhere = "Or name this file to `kubemend lint --fix`: the hook edits only the files of the commit.";
+  return {
+    ...analysis,
+    diagnoses: analysis.diagnoses.map((diagnosis) =>
+      mayBeFixed(diagnosis) ? diagnosis : withoutFix(diagnosis, elsewhere),
+    ),
+    unchecked: analysis.unchecked.filter(({ file }) => passed.has(file)),
+    unvalidated: analysis.unvalidated.filter(({ origin }) => passed.has(origin.file)),
+    failures: analysis.failures.filter(
+      ({ file }) => file === undefined || passed.has(file) || !oldFailures.some((old) => old.file === file),
+    ),
+  };
+}
