@@ -27,6 +27,8 @@ export interface Provenance {
   written(path: Path): string | undefined;
   /** Whether a field is under a template condition that the object as a whole is not under. */
   conditional(path: Path): boolean;
+  /** For an object under a template condition, the `if` tags that come before it in its file. */
+  conditionText?(): string;
 }
 
 /** One Kubernetes object. Its identity fields are undefined where they are missing or unknown. */

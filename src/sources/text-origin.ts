@@ -55,6 +55,12 @@ export class TextOrigin implements Origin {
     return this.conditionsAt(path).some((condition) => !shared.includes(condition));
   }
 
+  conditionText(): string {
+    if (this.conditionsAt(["kind"]).length === 0) return "";
+    const { file, start } = this.locate(["kind"]);
+    return file.text.slice(0, start).match(/\{[{%]-?\s*(else |el)?if\b.*/g)?.join("\n") ?? "";
+  }
+
   locate(path: Path, underline?: Underline): Place {
     const home = this.home();
     return home.document.locate([...home.path, ...path], underline);
