@@ -43,7 +43,7 @@ export function replaceInBlock(draft: Draft, { parent, member }: Holder, fragmen
   const start = headEnd(draft, member);
   const propertiesEnd = skip(view, start, /(?:[ \t]+[&!]\S*)*/y);
   const valueStart = extent?.start ?? node.start;
-  const end = extent?.end ?? lineEnd(view, memberEnd(member));
+  const end = extent?.end ?? lineEnd(draft.text, memberEnd(member));
   const headLineEnd = lineEnd(view, start);
   if (valueStart > headLineEnd) {
     return [

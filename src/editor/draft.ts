@@ -1,7 +1,7 @@
 import { lineEnd, lineStart } from "../model/text.js";
 import type { YamlDocument } from "../yaml/document.js";
 
-/** The text under edit. Structure is read from `view`, and whatever is kept is copied from `text`. */
+/** The text under edit. Structure is read from `view`, and line ends and whatever is kept from `text`. */
 export interface Draft extends Pick<YamlDocument, "text" | "view" | "template"> {
   readonly eol: string;
 }

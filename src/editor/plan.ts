@@ -1,6 +1,6 @@
 import { Declined } from "../model/edit.js";
 import { lineEnd, type Range, type Splice } from "../model/text.js";
-import { formatPath, type Path, type PathSegment, valueAt } from "../model/value.js";
+import { formatPath, type Path, type PathSegment, Unknown, valueAt } from "../model/value.js";
 import type { YamlNode } from "../yaml/document.js";
 import { addToBlock, emptyBlock, removeFromBlock } from "./block.js";
 import { carry, copy, extentWithComments } from "./carry.js";
@@ -74,6 +74,7 @@ export function planStep(draft: Draft, tree: YamlNode, step: Step, taken: Taken 
 function planValueChange(draft: Draft, tree: YamlNode, place: Place, step: Step): Plan {
   const changes = step.path;
   if (step.op === "set") {
+    if (valueAt(step.before, step.path) instanceof Unknown) throw new Declined(TEMPLATED);
     if (isCollection(place)) requireNoAnchorInUse(tree, place.node);
     return { splices: replaceValue(draft, place, step.value), changes };
   }
@@ -96,7 +97,7 @@ function planMemberChange(draft: Draft, tree: YamlNode, place: Place, step: Step
   if (!parent.node.flow) requireWhole(draft, member);
   if (step.op !== "take") {
     requireNoAnchorInUse(tree, node);
-    return { splices: removeMember(draft, holder, { start, end: lineEnd(draft.view, memberEnd(member)) }), changes };
+    return { splices: removeMember(draft, holder, { start, end: lineEnd(draft.text, memberEnd(member)) }), changes };
   }
   const extent = parent.node.flow ? { start, end: memberEnd(member) } : extentWithComments(draft, member);
   requireMovable(draft, extent);

@@ -15,9 +15,9 @@ export interface TrailingLine {
 
 /** The lines between the one that holds `offset` and the next node. */
 export function* trailingLines(draft: Draft, offset: number): Generator<TrailingLine> {
-  const { view } = draft;
-  for (let start = nextLineStart(view, offset); start < view.length; start = nextLineStart(view, start)) {
-    const end = lineEnd(view, start);
+  const { text, view } = draft;
+  for (let start = nextLineStart(text, offset); start < text.length; start = nextLineStart(text, start)) {
+    const end = lineEnd(text, start);
     const shown = view.slice(start, end).trim();
     if (shown !== "" && !shown.startsWith("#")) return;
     yield shown === ""
@@ -48,7 +48,7 @@ function maskedLine({ text, template }: Draft, start: number, end: number): Trai
 export function endOfMember(draft: Draft, member: Member): number {
   const column = columnAt(draft.view, memberStart(member));
   const ownsBlanks = keepsBlankLines(draft.view, member.value);
-  let end = lineEnd(draft.view, memberEnd(member));
+  let end = lineEnd(draft.text, memberEnd(member));
   for (const line of trailingLines(draft, end)) {
     if (line.kind === "blank" && !ownsBlanks) continue;
     if (line.kind !== "blank" && (line.kind !== "comment" || (line.column ?? 0) <= column)) break;

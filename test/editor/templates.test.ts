@@ -61,6 +61,8 @@ describe("adding to a Go template", () => {
         ["a:", "+  c: 1", "  b:", "  - 1", "{{ if .x }}", "  - 2 # read", "{{ end -}}", "d: 1"],
         set(at("a.c"), 1),
       ),
+      "after a block scalar that a tag fills": adding(["a:", "  b: |", "    {{ .x }}", "+  c: 1"], set(at("a.c"), 1)),
+      "after a block scalar whose header a tag follows": adding(["b: |- {{ .x | nindent 2 }}", "+c: 1"], set(["c"], 1)),
       "to a list whose end an include hides": ['a:\n- b: 1\n{{ include "x" . }}\n', append(["a"], 2), /hide where/],
       "inside a condition that the fault is not under": [
         "@b: 1\n{{ if .x }}\na:\n- 1 # read\n{{ end }}\n",
@@ -95,6 +97,7 @@ describe("changing a Go template", () => {
         "b: {{ .z }}\nc:\n  d: {{ .x }}\n",
       ],
       "overwriting an expression": ["a: x{{ .x }}\n", set(["a"], "b"), /template expression/],
+      "overwriting a tag that writes lines": ["a: {{ toYaml .x | nindent 2 }}\n", set(["a"], 1), /template expression/],
       "removing an expression": ["a: {{ .x }}\nb: 1\n", remove(["a"]), /template expression/],
       "removing a value that goes on in a tag": [
         "a:\n  c: 1\n  {{- toYaml .x | nindent 2 }}\nb: 1\n",

@@ -1,4 +1,4 @@
-import { type Field, set, type Value } from "../../../src/rule.js";
+import { type Field, formatPath, set, type Value } from "../../../src/rule.js";
 import type { Migration } from "./migration.js";
 
 export const KEEPS_UNKNOWN_FIELDS = "x-kubernetes-preserve-unknown-fields";
@@ -34,9 +34,9 @@ export function makeStructural(migration: Migration, root: Field, keepsUnknown: 
     if (type === "object" && keepsUnknown && !describesValues)
       migration.keepDefault(schema.at(KEEPS_UNKNOWN_FIELDS), true);
     if (describesValues) visit(values);
-    if (type === "array") visit(schema.at("items"));
+    if (type === "array" || schema.at("items").present) visit(schema.at("items"));
     for (const [name, property] of properties.entries()) {
-      if (schema === root && name === "metadata") restrictMetadata(migration, property);
+      if (schema === root && name === "metadata") restrictMetadata(migration, property, visit);
       else visit(property, schema === root && (name === "apiVersion" || name === "kind") ? "string" : undefined);
     }
   }
@@ -45,6 +45,9 @@ export function makeStructural(migration: Migration, root: Field, keepsUnknown: 
 
 function settleType(migration: Migration, schema: Field, knownType: string | undefined): string | undefined {
   const type = schema.at("type");
+  if (knownType && type.string && type.string !== knownType) {
+    migration.block(`give ${formatPath(schema.path)} the type ${knownType}`);
+  }
   if (type.present || schema.at(INT_OR_STRING).boolean) return type.string;
   const holdsFields = schema.at("properties").present || schema.at("additionalProperties").present;
   const evident = knownType ?? (holdsFields ? "object" : schema.at("items").present ? "array" : undefined);
@@ -91,11 +94,11 @@ function onlyValidates(branch: Field, outer: Field): boolean {
 }
 
 /** The server owns the schema of `metadata`; a CRD may only restrict the object's name. */
-function restrictMetadata(migration: Migration, metadata: Field): void {
-  migration.keepDefault(metadata.at("type"), "object");
+function restrictMetadata(migration: Migration, metadata: Field, visit: (schema: Field, type: string) => void): void {
+  settleType(migration, metadata, "object");
   const isName = ([key]: [string, Field]) => key === "name" || key === "generateName";
   const properties = metadata.at("properties").entries();
-  for (const [, name] of properties.filter(isName)) migration.keepDefault(name.at("type"), "string");
+  for (const [, name] of properties.filter(isName)) visit(name, "string");
   const others = [
     ...metadata.entries().filter(([key]) => key !== "type" && key !== "properties"),
     ...properties.filter((entry) => !isName(entry)),
