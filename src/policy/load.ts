@@ -2,6 +2,8 @@ import type { Config } from "../config/config.js";
 import type { Rule } from "../rule/definition.js";
 import { UsageError } from "../support/errors.js";
 import { loadPlugin } from "./plugin.js";
+import { policyRule } from "./policy-rule.js";
+import { policyPaths, readPolicy } from "./read-policies.js";
 
 /** The rules of the policies and plugins that config names. A mistake in one is a UsageError that says where. */
 export async function loadUserRules(
@@ -17,6 +19,10 @@ export async function loadUserRules(
     rules.push(rule);
   };
 
+  for (const file of policyPaths(config).map(readPolicy)) {
+    const where = file.where(["id"]);
+    add(policyRule(file), where, `the policy at ${where}`);
+  }
   const plugins = config.plugins ?? [];
   if (!options.allowPlugins) return { rules, skippedPlugins: [...plugins] };
   for (const [index, plugin] of plugins.entries()) {

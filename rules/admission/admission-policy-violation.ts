@@ -1,0 +1,54 @@
+import { admit } from "../../src/admission/policies.js";
+import { defineRule } from "../../src/rule.js";
+import { reportVerdict } from "./report-verdict.js";
+
+const VERBS = { error: "denies", warning: "warns about", info: "audits" } as const;
+
+export default defineRule({
+  id: "admission-policy-violation",
+  severity: "error",
+  summary: "An object must meet the ValidatingAdmissionPolicies that are bound in its cluster.",
+  why: `The API server refuses an object that breaks a policy bound with \`Deny\` (an error here). It admits one that breaks
+a policy bound with \`Warn\` (a warning) or \`Audit\` (info).
+
+Policies and bindings count if they are nearby, in the same configured cluster, or under \`admissionPolicies\` in config.
+They are evaluated as on a create, after the server's defaults. What cannot be known offline is listed as unchecked.
+
+There is a fix only where the expression plainly names a value. It is unsafe, because the object may need the old one.`,
+  example: `apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: retain-volumes
+spec:
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [storage.k8s.io]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+        resources: [storageclasses]
+  validations:
+    - expression: object.reclaimPolicy == 'Retain'
+      message: volumes must outlive their claims
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: retain-volumes
+spec:
+  policyName: retain-volumes
+  validationActions: [Deny]
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata:
+  name: fast
+provisioner: ebs.csi.aws.com
+`,
+  check(context) {
+    reportVerdict(
+      admit(context.resource, context.cluster),
+      context,
+      ({ rule, severity, message }) => `${rule.resource.label} ${VERBS[severity]} this: ${message}`,
+    );
+  },
+});

@@ -1,0 +1,51 @@
+import { OfflineUnknown } from "../../cel/from-field.js";
+import { hasPlaceholder } from "../../model/placeholder.js";
+import { childOf, isMap, isOpen, type Scalar, Unknown, type Value, type ValueMap } from "../../model/value.js";
+
+/** Computes a missing field from the map that lacks it; undefined leaves it out. */
+type Computed = (map: ValueMap) => Value | undefined;
+
+/**
+ * By key, in order: the value of a missing field, a way to compute one, or the defaults inside a field that is there
+ * (in each item, for a list). A list of these applies them in turn.
+ */
+export interface Defaults {
+  readonly [key: string]: Default | readonly Default[];
+}
+type Default = Scalar | Computed | Defaults;
+
+export const assigned = () => new OfflineUnknown("a value that the server assigns");
+
+/** Changes the value in place. An open map gets no defaults, since a template may set those fields. */
+export function applyDefaults(value: Value | undefined, defaults: Defaults): void {
+  if (Array.isArray(value)) for (const item of value) applyDefaults(item, defaults);
+  if (!isMap(value)) return;
+  for (const [key, steps] of Object.entries(defaults)) {
+    for (const step of [steps].flat()) {
+      if (typeof step === "object" && step !== null) applyDefaults(childOf(value, key), step);
+      else if (childOf(value, key) === undefined && !isOpen(value)) {
+        const fallback = typeof step === "function" ? step(value) : step;
+        if (fallback !== undefined) value[key] = fallback;
+      }
+    }
+  }
+}
+
+export function isUnknown(value: Value | undefined): boolean {
+  return value instanceof Unknown || (typeof value === "string" && hasPlaceholder(value));
+}
+
+/** A default that rests on another field of the same map, and is unknown if that is. */
+export function given(key: string, compute: (value: Value | undefined) => Value | undefined): Computed {
+  return (map) => (isUnknown(map[key]) ? new Unknown() : compute(map[key]));
+}
+
+/** A default that holds only where another field has one of these values. */
+export function where(key: string, values: readonly (Scalar | undefined)[], fallback: () => Value): Computed {
+  return given(key, (value) => (values.some((wanted) => wanted === value) ? fallback() : undefined));
+}
+
+/** The defaults of a map that is created if it is missing. */
+export function always(defaults: Defaults): readonly Default[] {
+  return [() => ({}), defaults];
+}

@@ -1,0 +1,28 @@
+import type { Cluster } from "../cluster/cluster.js";
+import type { Resource } from "../kube/resource.js";
+import { findCrdVersion } from "../schema/crd-lookup.js";
+
+const CLUSTER_SCOPED = new Set(
+  `APIService CSIDriver CSINode CertificateSigningRequest ClusterRole ClusterRoleBinding ClusterTrustBundle
+  CustomResourceDefinition DeviceClass FlowSchema IPAddress IngressClass MutatingWebhookConfiguration Namespace Node
+  PersistentVolume PriorityClass PriorityLevelConfiguration ResourceSlice RuntimeClass ServiceCIDR StorageClass
+  ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttachment
+  VolumeAttributesClass`.split(/\s+/),
+);
+
+/** Undefined for a custom resource whose CRD is not in the project and which names no namespace. */
+export function isNamespaced(resource: Resource, cluster: Cluster): boolean | undefined {
+  if (resource.builtIn) return !CLUSTER_SCOPED.has(resource.type);
+  const scope = findCrdVersion(resource, cluster)?.crd.at("spec", "scope").string;
+  if (scope !== undefined) return scope === "Namespaced";
+  return resource.at("metadata", "namespace").present || undefined;
+}
+
+/** The name of its kind in URLs and rules. Without a CRD to say so, it is the regular plural. */
+export function pluralOf(resource: Resource, cluster: Cluster): string {
+  const declared = findCrdVersion(resource, cluster)?.crd.at("spec", "names", "plural").string;
+  const singular = resource.kind?.toLowerCase() ?? "";
+  if (declared !== undefined || singular === "endpoints") return declared ?? singular;
+  if (/[^aeiou]y$/.test(singular)) return `${singular.slice(0, -1)}ies`;
+  return /(s|x|ch|sh)$/.test(singular) ? `${singular}es` : `${singular}s`;
+}
