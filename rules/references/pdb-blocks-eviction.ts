@@ -10,7 +10,6 @@ import {
 } from "../../src/rule.js";
 import { leastReplicas } from "./replicas.js";
 import { everythingSelected, matches } from "./resolver/resolve-selector.js";
-import { staticRequirements } from "./resolver/runtime-labels.js";
 import { mainSelection } from "./selections.js";
 
 export default defineRule({
@@ -66,11 +65,12 @@ spec:
 
 function allReplicasNeeded(cluster: Cluster, budget: Resource, minAvailable: Field) {
   const selection = mainSelection(budget);
-  if (staticRequirements(cluster, selection).length < selection.requirements.length) return undefined;
+  const { requirements, certain } = matches(cluster, "nearby", selection);
+  if (requirements.length < selection.requirements.length) return undefined;
   const needsAll = (total: { replicas: number } | undefined) =>
     total !== undefined && total.replicas > 0 && podsNeeded(minAvailable, total.replicas) >= total.replicas;
 
-  const nearby = leastReplicas(cluster, "nearby", matches(cluster, "nearby", selection).certain);
+  const nearby = leastReplicas(cluster, "nearby", certain);
   if (!needsAll(nearby)) return undefined;
   const everything = everythingSelected(cluster, selection);
   return everything && needsAll(leastReplicas(cluster, "all", everything)) ? nearby : undefined;

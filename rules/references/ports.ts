@@ -5,9 +5,15 @@ import { onlyNearName } from "./resolver/near-names.js";
 /** Ports of sidecars that a service mesh adds to a pod. */
 const INJECTED_PORT = /^(http-envoy-prom|linkerd-(admin|proxy)|envoy-.*|dapr-.*)$/;
 
-/** The lists of ports that a Service or monitor can reach in a pod; undefined if a template may add containers. */
+/** A container without an image is part of a patch, and the rest of its ports are elsewhere. */
+export function isFragment(container: Field): boolean {
+  return container.at("image").absent;
+}
+
+/** The lists of ports that a Service or monitor can reach in a pod; undefined if not all can be seen. */
 function portLists(pod: Pod): Field[] | undefined {
   if (!pod.spec.at("containers").closed || !pod.spec.at("initContainers").closed) return undefined;
+  if (pod.containers.length === 0 || pod.containers.some(isFragment)) return undefined;
   return pod.containers.map((container) => container.at("ports"));
 }
 

@@ -1,6 +1,6 @@
 import { handlersOf } from "../../src/kube/handlers.js";
 import { defineRule, type Field, type Pod, type Problem, WORKLOADS } from "../../src/rule.js";
-import { containerPortId, guessPort, listLacksName, portName, usePort } from "./ports.js";
+import { containerPortId, guessPort, isFragment, listLacksName, portName, usePort } from "./ports.js";
 
 export default defineRule({
   id: "unknown-probe-port",
@@ -37,7 +37,8 @@ spec:
       for (const handler of handlersOf(container)) {
         const at = handler.at("port");
         const name = portName(at);
-        if (name && listLacksName(container.at("ports"), name)) report(unknownPort(pod, container, at, name));
+        if (name && !isFragment(container) && listLacksName(container.at("ports"), name))
+          report(unknownPort(pod, container, at, name));
       }
     }
   },

@@ -24,6 +24,7 @@ interface Control {
   readonly why: string;
   /** The spec of a pod that breaks it. */
   readonly exampleSpec: string;
+  readonly exampleConfig?: Rule["exampleConfig"];
   violations(pod: Pod, standard: Judging): Violation[];
 }
 
@@ -59,6 +60,7 @@ export function defineControl(control: Control): Rule {
 This is a ${control.level} control of the Pod Security Standards. It applies where a nearby Namespace enforces it by
 label, and everywhere under a \`pod-security\` preset that has it or when the rule is named.`,
     example: exampleOf(control),
+    exampleConfig: control.exampleConfig,
     presets: Object.fromEntries(levels.map((level) => [`pod-security-${level}`, { level }])),
     options: { defaults: { level: "privileged", version: "latest", explicit: false }, schema: OPTIONS_SCHEMA },
     check({ resource, cluster, options, report }) {

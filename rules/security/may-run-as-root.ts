@@ -1,4 +1,4 @@
-import { type Field, type Pod, type Remedy, set } from "../../src/rule.js";
+import { type Field, type Pod, type Remedy, remove, set } from "../../src/rule.js";
 import { defineControl, type Violation } from "./control.js";
 import { containerSettings, nameOf } from "./pod-settings.js";
 
@@ -41,8 +41,19 @@ function requireNonRoot(pod: Pod, at: Field, containers: readonly Field[]): Reme
     pod.spec.at("containers").closed &&
     pod.spec.at("initContainers").closed &&
     containers.every((container) => (container.at("securityContext", "runAsUser").numberOr(podUser) ?? 0) > 0);
-  const safety = changesNothing
-    ? "safe"
-    : { unsafe: "A container whose image runs as root, or as a user given by name, no longer starts." };
-  return { fix: { title: "Set runAsNonRoot to true", safety, edits: [set(at, true)] } };
+  // The kubelet would never start a container that is told both to be root and not to be.
+  const rootUsers = [pod.spec, ...containers]
+    .map((owner) => owner.at("securityContext", "runAsUser"))
+    .filter(({ number }) => number === 0);
+  const safety =
+    changesNothing && rootUsers.length === 0
+      ? "safe"
+      : { unsafe: "A container whose image runs as root, or as a user given by name, no longer starts." };
+  return {
+    fix: {
+      title: "Set runAsNonRoot to true",
+      safety,
+      edits: [set(at, true), ...rootUsers.map((user) => remove(user))],
+    },
+  };
 }

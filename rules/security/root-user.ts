@@ -14,7 +14,6 @@ removes the setting, since only the image's author knows which other user would 
       image: nginx:1.27
       securityContext:
         allowPrivilegeEscalation: false
-        runAsNonRoot: true
         capabilities:
           drop: [ALL]
         seccompProfile:

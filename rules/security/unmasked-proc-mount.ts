@@ -17,6 +17,7 @@ export default defineControl({
       securityContext:
         procMount: Unmasked
   hostUsers: false`,
+  exampleConfig: { kubernetesVersion: "1.34" },
   violations(pod, { level, version, trustsUserNamespace }) {
     if (trustsUserNamespace && (level === "baseline" || version < RESTRICTED_SINCE)) return [];
     return containerSettings(pod, "procMount")

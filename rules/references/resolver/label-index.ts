@@ -35,6 +35,10 @@ export class LabelIndex {
     return this.byKey.has(key);
   }
 
+  has({ key, value }: Equality): boolean {
+    return this.byKey.get(key)?.has(value) ?? false;
+  }
+
   with({ key, value }: Equality, namespace: Namespace): readonly Labelled[] {
     return this.byKey.get(key)?.get(value, namespace) ?? [];
   }

@@ -41,6 +41,10 @@ export class NamespacedIndex<Item extends Namespaced> {
     return within(this.groups.get(key) ?? [], namespace);
   }
 
+  has(key: string): boolean {
+    return this.groups.has(key);
+  }
+
   keys(): string[] {
     return [...this.groups.keys()];
   }

@@ -18,6 +18,8 @@ export interface LabelMiss {
 }
 
 interface Matches {
+  /** Those that were tried: all but the ones on labels that are added at run time. */
+  readonly requirements: readonly Requirement[];
   readonly certain: readonly Resource[];
   /** Includes the certain ones. */
   readonly possible: readonly Resource[];
@@ -41,15 +43,14 @@ export function matches(cluster: Cluster, reach: "nearby" | "all" | "formerly", 
     possible.push(resource);
     if (isWhole && !results.includes(undefined)) certain.push(resource);
   }
-  return { certain, possible, crowded: candidates.length > CROWD };
+  return { requirements, certain, possible, crowded: candidates.length > CROWD };
 }
 
 export function resolveSelector(cluster: Cluster, selection: Selection): Resolution<SelectorMiss> {
-  const requirements = staticRequirements(cluster, selection);
-  if (requirements.length === 0) return CANNOT_TELL;
-  const nearby = matches(cluster, "nearby", selection);
-  if (nearby.certain.length > 0) return { verdict: "found", targets: nearby.certain };
-  if (nearby.possible.length > 0 || nearby.crowded) return CANNOT_TELL;
+  if (selection.requirements.length === 0) return CANNOT_TELL;
+  const { requirements, certain, possible, crowded } = matches(cluster, "nearby", selection);
+  if (certain.length > 0) return { verdict: "found", targets: certain };
+  if (requirements.length === 0 || possible.length > 0 || crowded) return CANNOT_TELL;
 
   return resolveAbsent(cluster, {
     nearMiss: () => nearMiss(cluster, selection, requirements),

@@ -31,7 +31,7 @@ export function staticRequirements(cluster: Cluster, selection: Selection): read
     const { key } = requirement;
     if (key === undefined) return true;
     const equality = equalityOf(requirement);
-    if (equality && nearby.with(equality, undefined).length > 0) return true;
+    if (equality && nearby.has(equality)) return true;
     if (SET_BY_CONTROLLERS.has(key) || keysAddedByRollouts(cluster.nearby("Rollout.argoproj.io")).has(key))
       return false;
     if (equality && nearby.withMisspelt(equality, undefined).length > 0) return true;

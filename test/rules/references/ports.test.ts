@@ -16,7 +16,9 @@ ruleCases(unknownTargetPort, {
     "no pods in sight": yaml(targets("http")),
     "a port that a mesh injects": yaml(listens(HTTP), targets("http-envoy-prom")),
     "a sidecar's port": yaml(
-      deployment("web", { pod: { initContainers: [{ name: "proxy", restartPolicy: "Always", ports: [HTTP] }] } }),
+      deployment("web", {
+        pod: { initContainers: [{ name: "proxy", image: "envoy", restartPolicy: "Always", ports: [HTTP] }] },
+      }),
       targets("http"),
     ),
     "another selected workload has it": {
@@ -35,7 +37,11 @@ const probes = (port, ports, pod = {}) =>
   deployment("web", { container: { ports, readinessProbe: { httpGet: { port } } }, pod });
 
 ruleCases(unknownProbePort, {
-  valid: { "a declared name": yaml(probes("http", [HTTP])), "an undeclared number": yaml(probes(8081, [HTTP])) },
+  valid: {
+    "a declared name": yaml(probes("http", [HTTP])),
+    "an undeclared number": yaml(probes(8081, [HTTP])),
+    "a patch": yaml(probes("http")).replace(/ *image: .*\n/, ""),
+  },
   invalid: {
     "a misspelt name": mended((name) => [probes(name, [HTTP, METRICS])], "metric", "metrics", { fix: "safe" }),
     "the only port": mended((name) => [probes(name, [METRICS])], "monitoring", "metrics"),

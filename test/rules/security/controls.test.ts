@@ -76,6 +76,11 @@ const FIXES = {
 
 const MORE_FAULTS = {
   "may-run-as-root": {
+    "a user of 0 goes too": mended(
+      inPod("restricted"),
+      { securityContext: { runAsUser: 0 } },
+      { securityContext: { runAsNonRoot: true } },
+    ),
     "safe where the user is already not root": mended(
       inPod("restricted"),
       { securityContext: { runAsUser: 5 } },
