@@ -1,3 +1,4 @@
 import type { Renderer } from "../sources/renderer.js";
+import { planCharts } from "./helm/index.js";
 
-export const RENDERERS: readonly Renderer[] = [];
+export const RENDERERS: readonly Renderer[] = [planCharts];

@@ -8,7 +8,7 @@ import { RenderProblem } from "./problem.js";
 export type Snapshot = Map<string, Buffer | string>;
 
 export const MAX_SNAPSHOT_MIB = 256;
-const MAX_SNAPSHOT_FILES = 50_000;
+export const MAX_SNAPSHOT_FILES = 50_000;
 const NEVER_RENDERED: ReadonlySet<string> = new Set([".git", "node_modules"]);
 
 /**

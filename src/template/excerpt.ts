@@ -1,6 +1,6 @@
 import type { Range } from "../model/text.js";
+import { firstIndexWhere } from "../support/search.js";
 import type { Branch, Piece } from "./outline.js";
-import { firstIndexWhere } from "./search.js";
 import type { Dialect } from "./tag.js";
 
 /** One document's part of a template. Offsets count from the start of the document. */

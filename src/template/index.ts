@@ -10,7 +10,8 @@ import { readPass } from "./reading.js";
 import { type Dialect, TemplateError } from "./tag.js";
 
 export { dialectOf, guessDialect } from "./dialect.js";
-export type { Dialect } from "./tag.js";
+export { topLevelTags } from "./outline.js";
+export { type Dialect, type Tag, TemplateError } from "./tag.js";
 
 const TOO_MANY_BRANCHES = "it has too many branches to read them all";
 

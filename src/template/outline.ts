@@ -42,7 +42,7 @@ export function lineageOf(branch: Branch | undefined): Branch[] {
 
 /** Cuts a template into pieces that cover its text. Throws a TemplateError if its tags do not pair up. */
 export function outline(text: string, dialect: Dialect): Piece[] {
-  const tags = withoutBodies(tagsWithinLimits(text, dialect));
+  const tags = topLevelTags(text, dialect);
   const nesting = new Nesting(dialect);
   const pieces: Piece[] = [];
   const addText = (before: Tag | undefined, after: Tag | undefined) => {
@@ -63,6 +63,11 @@ export function outline(text: string, dialect: Dialect): Piece[] {
   return pieces;
 }
 
+/** A template's tags, with each definition or filter as one. Throws a TemplateError. */
+export function topLevelTags(text: string, dialect: Dialect): Tag[] {
+  return withoutBodies(tagsWithinLimits(text, dialect));
+}
+
 function tagsWithinLimits(text: string, dialect: Dialect): Tag[] {
   const pastLimit = (amount: number, unit: string, offset: number) =>
     new TemplateError(`it is past the limit of ${amount.toLocaleString("en")} ${unit} in a template`, offset, "limit");
@@ -78,16 +83,18 @@ function tagsWithinLimits(text: string, dialect: Dialect): Tag[] {
 function withoutBodies(tags: readonly Tag[]): Tag[] {
   const kept: Tag[] = [];
   let opening: Tag | undefined;
+  let enclosed: Tag[] = [];
   let depth = 0;
   for (const tag of tags) {
     const hidesBody = tag.action === "definition" || tag.action === "filter";
     if (hidesBody) opening ??= tag;
+    if (opening) enclosed.push(tag);
     if (!opening) kept.push(tag);
     else if (hidesBody || tag.action === "if" || tag.action === "scope") depth++;
     else if (tag.action === "end" && --depth === 0) {
       const action = opening.action === "filter" ? "output" : "silent";
-      kept.push({ ...opening, action, end: tag.end, trimsAfter: tag.trimsAfter });
-      opening = undefined;
+      kept.push({ ...opening, action, end: tag.end, trimsAfter: tag.trimsAfter, enclosed });
+      [opening, enclosed] = [undefined, []];
     }
   }
   if (opening) throw new TemplateError("a template block is never ended", opening.start);

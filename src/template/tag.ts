@@ -26,6 +26,8 @@ export interface Tag extends Range {
   readonly code: string;
   readonly trimsBefore: boolean;
   readonly trimsAfter: boolean;
+  /** Where this stands for a whole definition or filter, all its tags, the first and last included. */
+  readonly enclosed?: readonly Tag[];
 }
 
 /** A template that its own engine would refuse, or that is past a limit. */

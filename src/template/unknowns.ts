@@ -1,20 +1,15 @@
 import { lineStart } from "../model/text.js";
-import { childOf, HOLE, isMap, markOpen, type PathSegment, setKey, Unknown, type Value } from "../model/value.js";
+import { childOf, HOLE, isMap, markOpen, setKey, Unknown, type Value } from "../model/value.js";
 import { groupBy } from "../support/collections.js";
+import { firstIndexWhere } from "../support/search.js";
 import type { ListNode, MapNode, ScalarNode, YamlNode } from "../yaml/document.js";
-import { firstIndexWhere } from "./search.js";
+import { headsOf } from "../yaml/heads.js";
 import type { Supplier } from "./suppliers.js";
 
 /** What holds a node: the column of its key or dash, and whether a list may start in that same column. */
 interface Holder {
   readonly column: number;
   readonly isKey: boolean;
-}
-
-interface Child {
-  readonly start: number;
-  readonly key: PathSegment;
-  readonly node: YamlNode;
 }
 
 /** Opens the collections to which the suppliers may add, and makes unknown the values that they may write or alter. */
@@ -32,7 +27,7 @@ function markCollection(view: string, node: MapNode | ListNode, value: Value, su
   };
   if (suppliers.some(adds)) markOpen(value);
 
-  const children = childrenOf(node);
+  const children = headsOf(node);
   const lastOfKey = new Map(children.map((child) => [child.key, child]));
   const inside = node.flow ? suppliers.filter(({ offset }) => offset < node.end) : suppliers;
   const childBefore = ({ offset }: Supplier) => children[firstIndexWhere(children, ({ start }) => start > offset) - 1];
@@ -89,11 +84,6 @@ function withoutBlankedTail(view: string, node: ScalarNode, value: Value): Value
   const stripsLineBreak = /^[|>]\d?-/.test(view.slice(node.start, node.start + 3));
   const trim = (text: string) => (text.trim() === "" || stripsLineBreak ? text.trimEnd() : `${text.trimEnd()}\n`);
   return value instanceof Unknown ? new Unknown(trim(value.text), true) : trim(String(value));
-}
-
-function childrenOf(node: MapNode | ListNode): Child[] {
-  if (node.kind === "list") return node.items.map(({ start, value }, index) => ({ start, key: index, node: value }));
-  return node.entries.map(({ key, name, value }) => ({ start: key.start, key: name, node: value }));
 }
 
 function columnOf(view: string, offset: number): number {

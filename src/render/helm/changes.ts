@@ -1,0 +1,55 @@
+import { editObstacle, writeDocument } from "../../editor/index.js";
+import { applyEdits } from "../../model/apply-edits.js";
+import { Declined, type ValueEdit } from "../../model/edit.js";
+import { applySplices, type Splice } from "../../model/text.js";
+import type { Path, Value } from "../../model/value.js";
+import type { Draft } from "../../sources/draft.js";
+import { GENERATED_REASON, hasGeneratedHeader, isGeneratedDocument } from "../../sources/generated.js";
+import type { Place } from "../../sources/origin.js";
+import type { SourceDocument } from "../../sources/source-document.js";
+import { groupBy } from "../../support/collections.js";
+
+/** One way to make one edit of a rendered object, in a template or a values file. */
+export interface Change {
+  readonly document: SourceDocument;
+  readonly edits?: readonly ValueEdit[];
+  /** For what edits cannot say: a change within a tag. Offsets count from the start of the file. */
+  readonly splices?: readonly Splice[];
+  /** In a template, the field whose conditions the edits may be under. */
+  readonly fault?: Path;
+  readonly place?: Place;
+}
+
+/** Why a change cannot be made, as far as that shows without rendering. */
+export function obstacleTo({ document, edits = [], fault }: Change): string | undefined {
+  if (hasGeneratedHeader(document.file) || isGeneratedDocument(document.yaml.text)) return GENERATED_REASON;
+  return editObstacle(document.yaml, edits, { tree: document.tree(), faultAt: fault && document.rangeOf(fault).start });
+}
+
+/** The draft takes one revision of a template's document for each fix, so changes of one document go in together. */
+export function makeChanges(changes: readonly Change[], draft: Draft): void {
+  for (const group of groupBy(changes, ({ document }) => `${document.offset} ${document.file.path}`).values()) {
+    const { document, fault } = group[0] as Change;
+    const edits = group.flatMap((change) => change.edits ?? []);
+    const splices = group.flatMap((change) => change.splices ?? []);
+    if (group.some((change) => change.document !== document) || (edits.length > 0 && splices.length > 0)) {
+      throw new Declined("Its parts lie in different branches or tags of the template.");
+    }
+    if (splices.length > 0) {
+      const own = splices.map(({ start, end, text }) => ({
+        start: start - document.offset,
+        end: end - document.offset,
+        text,
+      }));
+      draft.rewrite(document, ({ text }) => applySplices(text, own));
+    } else if (isNew(document, draft)) {
+      draft.create(document.file.path, writeDocument(applyEdits({} as Value, edits), undefined, "\n"));
+    } else {
+      draft.edit(document, edits, fault);
+    }
+  }
+}
+
+function isNew({ file }: SourceDocument, draft: Draft): boolean {
+  return file.text === "" && draft.store().tryRead(file.path)?.text !== "";
+}

@@ -1,0 +1,144 @@
+import { relativePath } from "../../files/paths.js";
+import { Declined, type Edit, prefixEdit, type ValueEdit } from "../../model/edit.js";
+import { lineEnd, lineEnding } from "../../model/text.js";
+import { type Path, samePath } from "../../model/value.js";
+import type { Draft } from "../../sources/draft.js";
+import type { Origin, Place, Underline } from "../../sources/origin.js";
+import { valueEdits } from "../../sources/text-origin.js";
+import { archiveOf } from "./archive.js";
+import { type Change, makeChanges, obstacleTo } from "./changes.js";
+import { addToChart, objectsAddedBy } from "./new-objects.js";
+import type { Prover } from "./proof.js";
+import type { Sources } from "./provenance.js";
+import type { RenderedDocument } from "./rendered-document.js";
+import { routesOf } from "./routes.js";
+
+const VENDORED = "The text is a vendored subchart's, so mend it where that chart is kept.";
+const COMPUTED = "The template computes it, so no edit can be carried over.";
+/** Each one costs a render. */
+const MAX_ATTEMPTS = 4;
+
+/** The origin of an object that Helm rendered. */
+export class HelmOrigin implements Origin {
+  readonly via = "helm";
+  readonly file: string;
+  readonly scope: string;
+  readonly release: string | undefined;
+  readonly defaultNamespace: string;
+
+  constructor(
+    private readonly document: RenderedDocument,
+    /** Empty, or the object's place in a List. */
+    private readonly objectPath: Path,
+    private readonly prover: Prover,
+  ) {
+    const { file, job } = document.from;
+    this.file = archiveOf(file.path) ?? file.path;
+    this.scope = job.release.scope;
+    this.release = job.release.label;
+    this.defaultNamespace = job.release.namespace;
+  }
+
+  written(path: Path): string | undefined {
+    return this.document.written([...this.objectPath, ...path]);
+  }
+
+  conditional(): boolean {
+    return false;
+  }
+
+  locate(fieldPath: Path, underline?: Underline, edits: readonly Edit[] = []): Place {
+    const path = [...this.objectPath, ...fieldPath];
+    const sources = this.document.sourcesOf(path);
+    const edit = valueEdits(edits, this.objectPath).find((candidate) => samePath(candidate.path, path));
+    const isAboutKey = underline === "key" || ["remove", "rename", "move"].includes(edit?.op ?? "");
+    const edited = edit && sources.expressions.length > 0 && sources.literal ? this.changesFor(edit)[0] : undefined;
+    const place =
+      (isAboutKey || edited instanceof Declined ? undefined : edited?.place) ??
+      this.placeOf(sources, underline, isAboutKey);
+    return this.document.visible(place);
+  }
+
+  obstacle(edits: readonly Edit[]): string | undefined {
+    if (edits.some(({ op }) => op === "removeDocument")) {
+      const field = this.document.sourcesOf(this.objectPath).literal;
+      if (!field || this.objectPath.length > 0) return COMPUTED;
+      return this.document.from.isVendored(field.document.file) ? VENDORED : undefined;
+    }
+    for (const edit of valueEdits(edits, this.objectPath)) {
+      const [first] = this.changesFor(edit);
+      if (first instanceof Declined) return this.advice(edit, first);
+    }
+    return undefined;
+  }
+
+  async mend(edits: readonly Edit[], _fault: Path, draft: Draft): Promise<void> {
+    const { job, file } = this.document.from;
+    const own = valueEdits(edits, this.objectPath);
+    const added = objectsAddedBy(edits);
+    const removed = edits.some(({ op }) => op === "removeDocument") && this.document.sourcesOf([]).literal;
+    if (removed) return this.prover.proveCount(-1, draft, () => draft.remove(removed.document));
+    if (own.length > 0) await this.mendFields(own, draft);
+    if (added.length === 0) return;
+    await this.prover.proveCount(added.length, draft, () =>
+      addToChart(job.release.chartFolder, added, draft, lineEnding(file.text)),
+    );
+  }
+
+  /** Tries each edit's first way, then each one's second, until a render shows the intended result. */
+  private async mendFields(edits: readonly ValueEdit[], draft: Draft): Promise<void> {
+    const options = edits.map((edit) =>
+      this.changesFor(edit).filter((route): route is Change => !(route instanceof Declined)),
+    );
+    const attempts = Math.min(MAX_ATTEMPTS, Math.max(...options.map(({ length }) => length)));
+    const inRender = edits.map((edit) => prefixEdit(edit, this.document.address));
+    let firstReason: Declined | undefined;
+    for (let attempt = 0; attempt < attempts; attempt++) {
+      const changes = options.flatMap((routes) => routes[attempt] ?? routes.at(-1) ?? []);
+      try {
+        return await draft.attempt(() => this.prover.proveEdits(inRender, draft, () => makeChanges(changes, draft)));
+      } catch (error) {
+        if (!(error instanceof Declined)) throw error;
+        firstReason ??= error;
+      }
+    }
+    throw new Declined(this.advice(edits[0] as ValueEdit, firstReason ?? new Declined(COMPUTED)));
+  }
+
+  /** The changes that may work, or else why none does. Never empty. */
+  private changesFor(edit: ValueEdit): (Change | Declined)[] {
+    const routes = routesOf(edit, this.document).map((route) => {
+      if (route instanceof Declined) return route;
+      const obstacle = this.document.from.isVendored(route.document.file) ? VENDORED : obstacleTo(route);
+      return obstacle === undefined ? route : new Declined(obstacle);
+    });
+    const open = routes.filter((route) => !(route instanceof Declined));
+    return open.length > 0 ? open : [routes[0] ?? new Declined(COMPUTED)];
+  }
+
+  private advice({ path }: ValueEdit, reason: Declined): string {
+    const { feeds, mostlyLiteral, nearest } = this.document.sourcesOf(path);
+    const feed = feeds.at(-1)?.fit === "part" ? feeds.at(-1) : feeds[0];
+    if (feed && !mostlyLiteral)
+      return `The value to set is ${this.document.values.describe(feed.path)}. ${reason.message}`;
+    const { chartFolder } = this.document.from.job.release;
+    const archive = nearest && archiveOf(nearest.body.file.path);
+    if (!nearest || !archive) return reason.message;
+    const inside = nearest.body.file.path.slice(nearest.body.file.path.lastIndexOf("templates"));
+    return `It is written in ${inside} of ${relativePath(chartFolder, archive)}. ${reason.message}`;
+  }
+
+  private placeOf(sources: Sources, underline: Underline, isAboutKey: boolean): Place {
+    const { literal, feeds, mostlyLiteral, nearest } = sources;
+    if (!literal || !(isAboutKey || mostlyLiteral)) {
+      // Of the parts of a string, such as an image's repository and tag, the last tends to be what varies.
+      const ranked = feeds[0]?.fit === "part" ? feeds.toReversed() : feeds;
+      const inValues = ranked[0] && this.document.values.locate(ranked[0].path, underline);
+      if (inValues) return inValues;
+    }
+    if (literal) return literal.document.locate(literal.path, underline);
+    const file = nearest?.body.file ?? this.document.from.file;
+    const start = nearest?.start ?? 0;
+    return { file, start, end: Math.min(nearest?.end ?? Infinity, lineEnd(file.text, start)) };
+  }
+}

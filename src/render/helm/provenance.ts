@@ -1,0 +1,166 @@
+import { lineEnd } from "../../model/text.js";
+import { childOf, type Path, Unknown, type Value, valueAt } from "../../model/value.js";
+import type { PlacedDocument, YamlNode } from "../../yaml/document.js";
+import { type Head, headsOf } from "../../yaml/heads.js";
+import { nodeAt } from "../../yaml/navigate.js";
+import type { Body } from "./bodies.js";
+import {
+  below,
+  type Feed,
+  feedsOfCollection,
+  feedsOfMember,
+  feedsOfScalar,
+  feedsOfValue,
+  unsetFeeds,
+} from "./feeds.js";
+import type { Site } from "./instrument.js";
+import { type RawField, rawFieldsAt } from "./raw.js";
+import { keysReadBy, type ValuesKey } from "./references.js";
+import type { Segment, Trace } from "./trace.js";
+
+/** Where a rendered field was written, or a missing one would be. */
+export interface Sources {
+  /** Its place in a template, if its key or that of its nearest parent is literal there. */
+  readonly literal?: RawField;
+  /** The values keys that give it, the most likely first. */
+  readonly feeds: readonly Feed[];
+  /** The template writes some of it as it stands, so that is where to look first. */
+  readonly mostlyLiteral?: boolean;
+  /** The expressions that write its value, or that write it with its key. */
+  readonly expressions: readonly Site[];
+  /** The closest thing in a template, for when there is nothing better to point at. */
+  readonly nearest?: Site;
+}
+
+/** A field that exists along a path. The document itself is the first. */
+interface Step {
+  readonly node: YamlNode;
+  readonly value: Value;
+  /** Where its key or dash is in the document. */
+  readonly start?: number;
+}
+
+/** Follows the fields of one traced document back to templates and values. */
+export class Provenance {
+  constructor(
+    private readonly trace: Trace,
+    private readonly placed: PlacedDocument,
+    private readonly tree: YamlNode,
+    private readonly definitions: ReadonlyMap<string, Body>,
+  ) {}
+
+  sourcesOf(path: Path): Sources {
+    const steps = this.stepsAlong(path);
+    const last = steps.at(-1) as Step;
+    const missing = path.slice(steps.length - 1);
+    const writer = this.writerOf(last);
+    if (writer?.site.tag) return this.generated(steps, writer, path);
+
+    const fields = this.literalFields(last);
+    const [field] = fields;
+    const literal = field && { document: field.document, path: [...field.path, ...missing] };
+    const nearest = writer?.site ?? this.writerOf(headsOf(last.node)[0] ?? {})?.site;
+    const switchedOff = this.switchedOffFeeds(fields, last, missing);
+    if (switchedOff.length > 0) return { literal, nearest, feeds: switchedOff, expressions: [] };
+    const own = last.node.kind === "scalar" ? this.ofScalar(last) : this.ofCollection(last);
+    return { ...own, literal, nearest, feeds: own.feeds.map((feed) => below(feed, missing)) };
+  }
+
+  private stepsAlong(path: Path): Step[] {
+    const steps: Step[] = [{ node: this.tree, value: this.placed.document.value ?? null }];
+    for (const key of path) {
+      const parent = steps.at(-1) as Step;
+      const { node, entry, item, depth } = nodeAt(parent.node, [key]);
+      if (depth === 0) break;
+      steps.push({ node, value: childOf(parent.value, key) ?? null, start: entry?.key.start ?? item?.start });
+    }
+    return steps;
+  }
+
+  private writerOf({ start }: Partial<Head | Step>): Segment | undefined {
+    return start === undefined ? undefined : this.trace.segmentAt(this.placed.offset + start);
+  }
+
+  private keysReadBy({ site, calls }: Pick<Segment, "calls"> & { site: Pick<Site, "body" | "start"> }): ValuesKey[] {
+    return keysReadBy(site, calls, this.definitions, this.trace.values());
+  }
+
+  /** A field that an expression writes along with its key: part of what `toYaml` gives, as a rule. */
+  private generated(steps: readonly Step[], writer: Segment, path: Path): Sources {
+    const depth = steps.findIndex((step) => this.writerOf(step) === writer);
+    const parent = steps[depth - 1] as Step;
+    const feeds = feedsOfMember(this.keysReadBy(writer), parent.value, path[depth - 1] ?? "", writer.turn);
+    return {
+      feeds: feeds.map((feed) => below(feed, path.slice(depth))),
+      expressions: [writer.site],
+      nearest: writer.site,
+    };
+  }
+
+  /** The document has no key of its own, so it is found through one of its entries. */
+  private literalFields(step: Step): RawField[] {
+    const isRoot = step.start === undefined;
+    const heads: Partial<Head | Step>[] = isRoot ? headsOf(step.node) : [step];
+    for (const head of heads) {
+      const writer = this.writerOf(head);
+      if (!writer || writer.site.tag) continue;
+      const offset = writer.site.start + this.placed.offset + (head.start ?? 0) - writer.start;
+      const fields = rawFieldsAt(writer.site.body, offset);
+      return isRoot ? fields.map(({ document, path }) => ({ document, path: path.slice(0, -1) })) : fields;
+    }
+    return [];
+  }
+
+  private ofScalar({ node, value }: Step): Pick<Sources, "feeds" | "expressions" | "mostlyLiteral"> {
+    const { offset, document } = this.placed;
+    // An expression that wrote nothing stands after the scalar's last character.
+    const rest = /^[ \t]*/.exec(document.text.slice(node.end, lineEnd(document.text, node.end)))?.[0] ?? "";
+    const segments = this.trace.expressionsIn({ start: offset + node.start, end: offset + node.end + rest.length });
+    const feeds = segments.flatMap((segment) => {
+      const output = this.trace.text.slice(segment.start, segment.end);
+      return feedsOfScalar(this.keysReadBy(segment), value, output, segment.turn);
+    });
+    return { feeds, expressions: segments.map(({ site }) => site) };
+  }
+
+  private ofCollection({ node, value }: Step): Pick<Sources, "feeds" | "expressions" | "mostlyLiteral"> {
+    const heads = headsOf(node);
+    const opening = this.writerOf(node);
+    if (opening?.site.tag && (heads.length === 0 || (heads[0] as Head).start > node.start)) {
+      return { feeds: feedsOfValue(this.keysReadBy(opening), value, opening.turn), expressions: [opening.site] };
+    }
+    const writers = [...new Set(heads.flatMap((head) => this.writerOf(head) ?? []))];
+    const expressions = writers.filter(({ site }) => site.tag);
+    const feeds = expressions.flatMap((writer) => feedsOfCollection(this.keysReadBy(writer), value, writer.turn));
+    const looped = node.kind === "list" ? this.loopedList(writers[0], value) : [];
+    const mostlyLiteral = expressions.length < writers.length && looped.length === 0;
+    return { feeds: [...feeds, ...looped], expressions: [], mostlyLiteral };
+  }
+
+  /** The list in the values over which a loop runs that writes every item of this one. */
+  private loopedList(firstDash: Segment | undefined, list: Value): Feed[] {
+    const items = firstDash && !firstDash.site.tag ? this.keysReadBy(firstDash) : [];
+    const [first] = items;
+    if (first?.path.at(-1) !== 0 || !Array.isArray(list) || items.length !== list.length) return [];
+    const path = first.path.slice(0, -1);
+    return [{ path, value: valueAt(this.trace.values(), path), fit: "whole" }];
+  }
+
+  /** A missing field that the template would write, were the value for it not empty. */
+  private switchedOffFeeds(fields: readonly RawField[], parent: Step, [key, ...rest]: Path): Feed[] {
+    const writer = this.writerOf(parent.start === undefined ? (headsOf(parent.node)[0] ?? {}) : parent);
+    if (key === undefined || !writer) return [];
+    const unwritten = fields.find(
+      ({ document, path }) => valueAt(document.yaml.value, [...path, key]) instanceof Unknown,
+    );
+    if (!unwritten) return [];
+    const { document, path } = unwritten;
+    const { start } = document.rangeOf([...path, key], "key");
+    const tag = document.yaml.template?.expressions.find(
+      (found) => found.start > start && /inline|block/.test(found.role),
+    );
+    if (!tag) return [];
+    const site = { body: writer.site.body, start: document.offset + tag.start };
+    return unsetFeeds(this.keysReadBy({ site, calls: writer.calls })).map((feed) => below(feed, rest));
+  }
+}

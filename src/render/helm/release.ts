@@ -1,0 +1,18 @@
+import type { Config } from "../../config/config.js";
+
+/** One way in which a chart is installed. Paths are absolute. */
+export interface Release {
+  readonly chartFolder: string;
+  readonly name: string;
+  readonly namespace: string;
+  /** In the order in which Helm takes them: the last wins. */
+  readonly valuesFiles: readonly string[];
+  readonly set: readonly string[];
+  readonly scope: string;
+  /** What findings call it. Undefined for the release that stands in where config names none. */
+  readonly label: string | undefined;
+  readonly config: Config;
+}
+
+export const CHART_FILE = "Chart.yaml";
+export const VALUES_FILE = "values.yaml";

@@ -1,0 +1,101 @@
+import { join } from "node:path";
+import type { SourceFile } from "../../files/source-file.js";
+import { lineEnd } from "../../model/text.js";
+import { childOf, type Path, sameValue, type Value } from "../../model/value.js";
+import type { Place } from "../../sources/origin.js";
+import { SourceDocument } from "../../sources/source-document.js";
+import { lazy } from "../../support/lazy.js";
+import { archiveOf } from "./archive.js";
+import { type Body, bodyOf } from "./bodies.js";
+import type { Instance } from "./chart.js";
+import type { Output } from "./output.js";
+import { Provenance, type Sources } from "./provenance.js";
+import { rawDocumentsOf } from "./raw.js";
+import { CHART_FILE } from "./release.js";
+import type { Way } from "./routes.js";
+import type { Job } from "./run-helm.js";
+import type { Trace } from "./trace.js";
+import { ValuesFiles } from "./values.js";
+
+/** One template or CRD file of one instance of a chart, and all that it gave. */
+export interface RenderedFile {
+  readonly job: Job;
+  readonly instance: Instance;
+  readonly file: SourceFile;
+  readonly outputs: readonly Output[];
+  readonly trace: Trace | undefined;
+  readonly definitions: ReadonlyMap<string, Body>;
+  /** Whether a file belongs to a vendored subchart. */
+  isVendored(file: SourceFile): boolean;
+}
+
+/** One document of Helm's output, with the way back to its chart. */
+export class RenderedDocument implements Way {
+  readonly rendered: Value;
+  /** Its place in a whole render. */
+  readonly address: Path;
+  private readonly document: SourceDocument;
+
+  constructor(
+    readonly from: RenderedFile,
+    private readonly output: Output,
+  ) {
+    this.document = new SourceDocument(from.file, 0, output.document());
+    this.rendered = this.document.yaml.value ?? null;
+    this.address = [output.source, from.outputs.indexOf(output)];
+  }
+
+  get values(): ValuesFiles {
+    return this.valuesFiles();
+  }
+
+  computedValues(): Value {
+    return this.from.trace?.values() ?? {};
+  }
+
+  written(path: Path): string | undefined {
+    return this.document.written(path);
+  }
+
+  sourcesOf(path: Path): Sources {
+    return this.provenance()?.sourcesOf(path) ?? this.untraced(path);
+  }
+
+  /** A packed subchart has no lines to point at, so its entry in the parent's Chart.yaml stands in. */
+  visible(place: Place): Place {
+    if (!archiveOf(place.file.path)) return place;
+    const { release, store } = this.from.job;
+    const file = store.read(join(release.chartFolder, CHART_FILE));
+    const lines = file.text.matchAll(/\b(?:name|alias):[ \t]*["']?([\w.-]+)/g);
+    const start = [...lines].findLast(([, name]) => name === this.from.instance.valuesPath[0])?.index ?? 0;
+    return { file, start, end: lineEnd(file.text, start) };
+  }
+
+  private readonly valuesFiles = lazy(
+    () => new ValuesFiles(this.from.instance, this.from.job.release, this.from.job.store),
+  );
+
+  /** Helm sorts its output, so the traced copy is found by identity, or failing that by its turn among its kind. */
+  private readonly provenance = lazy(() => {
+    const { trace, outputs, definitions } = this.from;
+    if (!trace) return undefined;
+    const candidates = trace.documents().filter(({ document }) => this.shares("kind", document.value));
+    const siblings = outputs.filter(({ document }) => this.shares("kind", document().value));
+    const inTurn = candidates[siblings.indexOf(this.output)];
+    const placed = [inTurn, ...candidates].find((found) => this.shares("metadata", found?.document.value)) ?? inTurn;
+    const tree = placed?.document.tree();
+    return placed && tree && new Provenance(trace, placed, tree, definitions);
+  });
+
+  /** Without a trace, the same path in the raw template is the best guess. A fix there is still proved. */
+  private untraced(path: Path): Sources {
+    const body = bodyOf(this.from.file);
+    const ofKind = (body ? rawDocumentsOf(body) : []).filter(({ yaml }) => this.shares("kind", yaml.value));
+    const document = ofKind.find(({ yaml }) => this.shares("metadata", yaml.value)) ?? ofKind[0];
+    return { literal: document && { document, path }, feeds: [], expressions: [] };
+  }
+
+  private shares(key: string, other: Value | undefined): boolean {
+    return other !== undefined && sameValue(childOf(this.rendered, key), childOf(other, key));
+  }
+}

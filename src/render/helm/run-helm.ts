@@ -1,0 +1,89 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type FileStore, UnreadableFile } from "../../files/file-store.js";
+import { isServed, lifecycleOf, versionedKinds, versionsOf } from "../../kube/api-lifecycle.js";
+import { shippedKinds } from "../../schema/catalog.js";
+import { isInRelease } from "../../schema/catalog-format.js";
+import { unique } from "../../support/collections.js";
+import { RenderProblem } from "../problem.js";
+import { type Run, runProgram } from "../program.js";
+import { withScratch } from "../scratch.js";
+import type { Snapshot } from "../snapshot.js";
+import { CHART_FILE, type Release } from "./release.js";
+
+/** What one `helm template` is run for. */
+export interface Job {
+  readonly release: Release;
+  readonly store: FileStore;
+  /** The minor number of the Kubernetes release. */
+  readonly target: number;
+}
+
+/** Renders a scratch copy of the chart. Helm sees no cluster, no plugin and no path but those of local copies. */
+export async function runHelm(job: Job, chartFiles: Snapshot, extraFlags: readonly string[] = []): Promise<Run> {
+  const { release, store, target } = job;
+  const chartFile = join(release.chartFolder, CHART_FILE);
+  // Helm would take a path that holds no chart for the name of one in a repository.
+  if (!chartFiles.has(chartFile)) throw new RenderProblem("malformed", "cannot be read", { file: chartFile });
+  const values = release.valuesFiles.map((path) => valuesText(path, store));
+
+  return withScratch(chartFiles, async ({ folder, pathOf, restorePaths }) => {
+    const kubeconfig = join(folder, "kubeconfig");
+    writeFileSync(kubeconfig, "", { mode: 0o600 });
+    // Helm splits the flag at commas, so the files get plain names.
+    for (const [index, text] of values.entries()) writeFileSync(join(folder, valuesName(index)), text);
+    const args = [
+      "template",
+      "--include-crds",
+      `--namespace=${release.namespace}`,
+      `--kube-version=1.${target}.0`,
+      `--api-versions=${servedKinds(target).join(",")}`,
+      ...values.map((_, index) => `--values=${valuesName(index)}`),
+      ...release.set.map((assignment) => `--set=${assignment}`),
+      ...extraFlags,
+      "--",
+      release.name,
+      pathOf(release.chartFolder),
+    ];
+    const run = await runProgram("helm", args, { cwd: folder, env: isolatedEnvironment(folder, kubeconfig) });
+    return run.status === "failed" ? { ...run, stderr: restorePaths(run.stderr) } : run;
+  });
+}
+
+/** What Helm's messages call a release's values file. */
+export function valuesName(index: number): string {
+  return `release-values-${index}.yaml`;
+}
+
+function valuesText(path: string, store: FileStore): string {
+  try {
+    return store.read(path).text;
+  } catch (error) {
+    if (!(error instanceof UnreadableFile)) throw error;
+    throw new RenderProblem("malformed", `cannot be read: ${error.message}`, { file: path });
+  }
+}
+
+function isolatedEnvironment(folder: string, kubeconfig: string): NodeJS.ProcessEnv {
+  const home = join(folder, "helm");
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("HELM_"));
+  const homes = { HELM_CACHE_HOME: home, HELM_CONFIG_HOME: home, HELM_DATA_HOME: home };
+  return { ...Object.fromEntries(inherited), ...homes, KUBECONFIG: kubeconfig };
+}
+
+/** Without a cluster Helm knows of no kinds, so a chart that asks for one would fall back to a removed API. */
+function servedKinds(target: number): string[] {
+  const stable = Object.entries(shippedKinds()).flatMap(([apiVersion, kinds]) =>
+    Object.entries(kinds)
+      .filter(
+        ([kind, entry]) => /v\d+$/.test(apiVersion) && isInRelease(entry, target) && !lifecycleOf(apiVersion, kind),
+      )
+      .map(([kind]) => `${apiVersion}/${kind}`),
+  );
+  const versioned = versionedKinds().flatMap((kind) =>
+    versionsOf(kind)
+      .filter((version) => isServed(version, target) && !version.apiVersion.includes("alpha"))
+      .map(({ apiVersion }) => `${apiVersion}/${kind}`),
+  );
+  return unique([...stable, ...versioned]);
+}
