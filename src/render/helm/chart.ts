@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Ignore } from "ignore";
 import type { FileStore } from "../../files/file-store.js";
 import { relativePath } from "../../files/paths.js";
@@ -72,7 +72,7 @@ function readChart(
   folder: string,
   names: readonly string[],
   read: (path: string) => SourceFile | undefined,
-  isVendored: (name: string | undefined) => boolean,
+  isVendored: (name: string | undefined, folder: string) => boolean,
 ): Chart {
   const dataOf = (name: string) => readYaml(read(join(folder, name))?.text ?? "").findLast(hasValue)?.document.value;
   const filesIn = (part: string) =>
@@ -81,10 +81,11 @@ function readChart(
   const listed = childOf(metadata, "dependencies") ?? childOf(dataOf("requirements.yaml"), "dependencies");
   const dependencies = Array.isArray(listed) ? listed : [];
   const name = textAt(metadata, "name");
-  const vendored = isVendored(name) || archiveOf(folder) !== undefined;
+  const vendored = isVendored(name, folder) || archiveOf(folder) !== undefined;
 
-  const isFetched = (subchart: string | undefined) =>
-    vendored || dependencies.some((entry) => textAt(entry, "name") === subchart && textAt(entry, "repository"));
+  const isFetched = (subchart: string | undefined, own: string) =>
+    vendored ||
+    dependencies.some((entry) => textAt(entry, "name") === subchart && comesFromElsewhere(entry, folder, own));
   const subcharts = names.flatMap((path) => {
     const prefix = /^(charts\/[^/_.][^/]*\/)Chart\.yaml$/.exec(path)?.[1];
     if (prefix === undefined) return [];
@@ -102,6 +103,11 @@ function readChart(
     subcharts,
     vendored,
   };
+}
+
+function comesFromElsewhere(dependency: Value, parentFolder: string, ownFolder: string): boolean {
+  const repository = textAt(dependency, "repository");
+  return !!repository && resolve(parentFolder, repository.replace(/^file:\/\//, "")) !== ownFolder;
 }
 
 function hasValue({ document }: { document: { value: Value | undefined } }): boolean {
