@@ -1,16 +1,7 @@
 import { removeWithEmptiedParents } from "../../src/placement/edits.js";
 import { HOST_NETWORK_KEY, readsAsTrue, YURT_POOL } from "../../src/placement/pools/openyurt.js";
 import { isUnquoted } from "../../src/placement/pools/taint-list.js";
-import {
-  defineRule,
-  type Edit,
-  type Field,
-  type Fix,
-  type Problem,
-  type Resource,
-  remove,
-  set,
-} from "../../src/rule.js";
+import { defineRule, type Field, type Fix, type Problem, type Resource, remove, set } from "../../src/rule.js";
 
 const VERSIONS = ["v1alpha1", "v1beta1", "v1beta2"];
 const MEANS_ON = /^\s*(true|t|1|y|yes|on|enabled?)\s*$/i;
@@ -154,13 +145,13 @@ function ineffective(mode: Mode): Problem | undefined {
     ? `OpenYurt reads ${HOST_NETWORK_KEY}, not ${key}`
     : `OpenYurt does not read this key in ${at.parent?.path.join(".")}`;
   // A selector may rely on a label, so only a misspelt annotation goes.
-  const tidy = isMisspelt && at.parent?.key === "annotations" ? [remove(at)] : [];
+  const obsolete = isMisspelt && at.parent?.key === "annotations" ? [at] : [];
   return {
     at,
     underline: "key",
     severity: "warning",
     message: `${fault}, so the pool does not get hostNetwork`,
-    fix: turnOn(mode, at, false, tidy),
+    fix: turnOn(mode, at, false, obsolete),
   };
 }
 
@@ -169,7 +160,7 @@ function meansOn(field: Field): boolean {
 }
 
 /** Writes the form that the version needs. A Cloud pool must not have the mode, so there the `request` goes instead. */
-function turnOn(mode: Mode, request: Field, isPlainlyMeant: boolean, tidy: Edit[] = []): Fix {
+function turnOn(mode: Mode, request: Field, isPlainlyMeant: boolean, obsolete: Field[] = []): Fix {
   const { pool, field, annotation } = mode;
   if (mode.isCloud) return turnOff([request]);
   const writesAnnotation = pool.version !== "v1beta2" && !mode.annotationOn;
@@ -183,7 +174,7 @@ function turnOn(mode: Mode, request: Field, isPlainlyMeant: boolean, tidy: Edit[
       ...(writesAnnotation ? [set(annotation, "true")] : []),
       ...(writesField ? [set(field, true)] : []),
       ...(dropsField ? [remove(field)] : []),
-      ...tidy,
+      ...(writesAnnotation ? obsolete.map(remove) : removeWithEmptiedParents(obsolete)),
     ],
   };
 }

@@ -28,6 +28,7 @@ import { misspeltFrom, safetyOf } from "./near-miss.js";
 import { ownPools, renameLabel, selectsNodes } from "./workload.js";
 
 const WELL_KNOWN_LABELS = [ARCH, OS, HOSTNAME, ZONE, REGION, INSTANCE_TYPE, CONTROL_PLANE];
+const RKE_CONTROL_PLANE = "node-role.kubernetes.io/controlplane";
 /** A value of these that no file declares is as likely as not to be real. */
 const OPEN_ENDED_LABELS = [HOSTNAME, NODE_NAME, ZONE, REGION, INSTANCE_TYPE];
 const SYSTEMS = ["linux", "windows"];
@@ -129,7 +130,7 @@ function wrongKey(requirement: Requirement, cluster: Cluster, all: readonly Requ
   if (!meant || all.some((other) => other.key === meant) || allPools(cluster).some((pool) => pool.keys.includes(key)))
     return undefined;
   const pool = pools.find((candidate) => meets({ ...requirement, key: meant }, candidate));
-  if (!pool && !WELL_KNOWN_LABELS.includes(meant)) return undefined;
+  if (!pool && (!WELL_KNOWN_LABELS.includes(meant) || key === RKE_CONTROL_PLANE)) return undefined;
   return {
     at,
     underline: isSelectorEntry(requirement) ? "key" : "value",

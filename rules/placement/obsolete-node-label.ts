@@ -1,6 +1,6 @@
 import { removeRequirements } from "../../src/placement/edits.js";
 import { meets } from "../../src/placement/fit.js";
-import { BETA_LABELS, CONTROL_PLANE } from "../../src/placement/labels.js";
+import { BETA_LABELS, CONTROL_PLANE, OLD_ROLE } from "../../src/placement/labels.js";
 import { allPools } from "../../src/placement/pools/declared.js";
 import { isPositive, isSelectorEntry, keyFieldOf, type Requirement } from "../../src/placement/requirement.js";
 import { requirementsOf, selectionOf } from "../../src/placement/selection.js";
@@ -16,8 +16,6 @@ import {
   WORKLOADS,
 } from "../../src/rule.js";
 import { renameLabel, selectsNodes } from "./workload.js";
-
-const OLD_ROLE = "kubernetes.io/role";
 
 /** Labels that nothing sets any more, and what took the place of each. */
 const RETIRED_LABELS: ReadonlyMap<string, string | undefined> = new Map([

@@ -3,11 +3,11 @@ import { pinTo } from "../../src/placement/edits.js";
 import { poolEvidence } from "../../src/placement/evidence.js";
 import { fits } from "../../src/placement/fit.js";
 import { imagesOf, MAY_NAME_ARCHITECTURE, namedArchitecture, runsOn } from "../../src/placement/image.js";
-import { ARCH, OS, ROLE_PREFIX } from "../../src/placement/labels.js";
+import { ARCH, OLD_ROLE, OS, ROLE_PREFIX } from "../../src/placement/labels.js";
 import { needsOf } from "../../src/placement/needs.js";
 import { allPools } from "../../src/placement/pools/declared.js";
 import type { Pool } from "../../src/placement/pools/pool.js";
-import { isPositive } from "../../src/placement/requirement.js";
+import { isPositive, type Requirement } from "../../src/placement/requirement.js";
 import { allowedArchitectures, isOn, requirementsOf, selectionOf } from "../../src/placement/selection.js";
 import { type Cluster, defineRule, listWords, type Pod, type Remedy, WORKLOADS } from "../../src/rule.js";
 import { ownPools } from "./workload.js";
@@ -85,11 +85,14 @@ function reachableNodes(pod: Pod, cluster: Cluster, pools: readonly Pool[]): { p
 function mayBePinnedOtherwise(pod: Pod, cluster: Cluster, arch: string): boolean {
   const reachable = reachableNodes(pod, cluster, allPools(cluster));
   if (reachable.length > 0 && reachable.every(({ node }) => runsOn(arch, node))) return true;
-  return requirementsOf(selectionOf(pod)).some(
-    (requirement) =>
-      (isPositive(requirement) || requirement.operator === undefined) &&
-      !(isOn(OS, requirement) || isOn(ARCH, requirement) || requirement.key?.startsWith(ROLE_PREFIX)),
-  );
+  return requirementsOf(selectionOf(pod)).some(mayImplyArchitecture);
+}
+
+function mayImplyArchitecture(requirement: Requirement): boolean {
+  const { key = "", operator } = requirement;
+  const isRole = key === OLD_ROLE || key.startsWith(ROLE_PREFIX);
+  if (isRole || isOn(OS, requirement) || isOn(ARCH, requirement)) return false;
+  return operator === undefined || isPositive(requirement);
 }
 
 function pin(pod: Pod, arch: string): Remedy {

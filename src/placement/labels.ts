@@ -6,6 +6,7 @@ export const REGION = "topology.kubernetes.io/region";
 export const INSTANCE_TYPE = "node.kubernetes.io/instance-type";
 export const ROLE_PREFIX = "node-role.kubernetes.io/";
 export const CONTROL_PLANE = `${ROLE_PREFIX}control-plane`;
+export const OLD_ROLE = "kubernetes.io/role";
 export const MASTER = `${ROLE_PREFIX}master`;
 
 /** Lets a node's name be required like a label. No real label key holds a space. */
