@@ -25,6 +25,13 @@ export function currentLabel(key: string): string {
   return BETA_LABELS.get(key) ?? key;
 }
 
+const TWINS = new Map([...BETA_LABELS, ...[...BETA_LABELS].map(([beta, current]) => [current, beta] as const)]);
+
+/** The beta name of a current label, or the current name of a beta one. */
+export function twinOf(key: string): string | undefined {
+  return TWINS.get(key);
+}
+
 const PLATFORM_LABEL =
   /(^|\.)(kubernetes\.io|k8s\.io|x-k8s\.io|karpenter\.sh|k8s\.aws|amazonaws\.com|aws\.com|eksctl\.io|google\.com|gke\.io|azure\.com|openshift\.io|openyurt\.io|nvidia\.com|liqo\.io|kosmos\.io)\//;
 

@@ -15,7 +15,7 @@ const DAEMON_SETS = "/apis/apps/v1/namespaces/default/daemonsets";
 const PATIENCE = { timeout: 600_000, interval: 200 };
 
 describeWith(CONTROL_PLANE, "placement on a real control plane", () => {
-  let plane;
+  let plane: ReturnType<typeof startControlPlane>;
   beforeAll(() => {
     plane = startControlPlane();
   });

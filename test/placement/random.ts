@@ -73,11 +73,9 @@ export function randomPodSpec(nodeNames) {
     matchExpressions: fc.array(expression, { maxLength: 2 }),
     matchFields: rarely(fc.tuple(byName)),
   });
-  const affinity = fc
-    .array(term, { minLength: 1, maxLength: 3 })
-    .map((nodeSelectorTerms) => ({
-      nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } },
-    }));
+  const affinity = fc.array(term, { minLength: 1, maxLength: 3 }).map((nodeSelectorTerms) => ({
+    nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } },
+  }));
   return fc.record({
     containers: fc.constant([{ name: "main", image: "pause" }]),
     hostNetwork: fc.boolean(),

@@ -1,5 +1,5 @@
 import { type Field, groupBy } from "../../rule.js";
-import { ARCH, currentLabel, isPlatformLabel, OS, ROLE_PREFIX } from "../labels.js";
+import { ARCH, currentLabel, isPlatformLabel, OS, ROLE_PREFIX, twinOf } from "../labels.js";
 import { allowedValues, labelIs, type Requirement } from "../requirement.js";
 import type { Taint } from "../taint.js";
 import { readTaintList, type TaintList, validTaint } from "./taint-list.js";
@@ -46,11 +46,9 @@ export class Pool {
     this.taintsComplete = !written.includes(undefined) && taintLists.every(({ field }) => field.closed);
 
     const stated = groupBy(labels, ({ key }) => key);
-    for (const { key, ...rest } of labels) {
-      if (key !== undefined && !stated.has(currentLabel(key))) stated.set(currentLabel(key), [{ ...rest, key }]);
-    }
     for (const [key, value] of Object.entries(defaultLabels)) {
-      if (value !== undefined && !stated.has(key)) stated.set(key, [labelIs(key, value)]);
+      if (value !== undefined && !stated.has(key) && !stated.has(twinOf(key) ?? key))
+        stated.set(key, [labelIs(key, value)]);
     }
     this.stated = stated;
   }
@@ -68,7 +66,8 @@ export class Pool {
   /** What holds for a label on its nodes, or undefined if that is not known. */
   factsOn(key: string): readonly Requirement[] | undefined {
     const { otherLabels = "platform" } = this.declaration;
-    const facts = this.stated.get(key) ?? (otherLabels === "none" ? undefined : this.stated.get(currentLabel(key)));
+    // A kubelet gives a label and its beta twin the same value, but a Node that shows all its labels is taken at its word.
+    const facts = this.stated.get(key) ?? (otherLabels === "none" ? undefined : this.stated.get(twinOf(key) ?? key));
     if (facts) return facts.some(({ operator }) => operator === undefined) ? undefined : facts;
     const platformMaySet = otherLabels === "platform" && isPlatformLabel(key) && !key.startsWith(ROLE_PREFIX);
     if (otherLabels === "any" || platformMaySet || this.stated.has(undefined)) return undefined;
@@ -77,7 +76,7 @@ export class Pool {
 
   /** The values that it lists for a label. */
   valuesOf(key: string): string[] {
-    const facts = this.factsOn(key);
+    const facts = this.factsOn(this.stated.has(key) ? key : (twinOf(key) ?? key));
     if (!facts?.some(({ operator }) => operator === "In")) return [];
     return allowedValues(facts).filter((value) => value !== null);
   }
@@ -96,6 +95,7 @@ export class Pool {
 
   /** Its nodes of one architecture. */
   narrowedTo(arch: string): Pool {
+    if (this.architectures.join() === arch) return this;
     const others = this.declaration.labels.filter(({ key }) => key === undefined || currentLabel(key) !== ARCH);
     return new Pool({ ...this.declaration, labels: [...others, labelIs(ARCH, arch)] });
   }

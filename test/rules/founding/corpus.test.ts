@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
@@ -14,6 +15,7 @@ const MULTUS = "multus-single-arch";
 function copyOf(path) {
   const folder = scratch();
   cpSync(join(CORPUS, path), folder, { recursive: true });
+  execFileSync("chmod", ["-R", "u+w", folder]);
   return folder;
 }
 
