@@ -23,6 +23,7 @@ const NOT_REQUIRED: FieldsByDefinition = {
   "core.v1.SleepAction": ["seconds"],
   "core.v1.Sysctl": ["value"],
   "discovery.v1.EndpointSlice": ["endpoints"],
+  "discovery.v1.ForZone": ["name"],
   "rbac.v1.RoleRef": ["apiGroup"],
   "resource.v1.DeviceClass": ["spec"],
   "resource.v1.DeviceCapacity": ["value"],
@@ -95,10 +96,11 @@ const MORE_VALUES: Readonly<Record<string, Readonly<Record<string, readonly stri
 
 /** An empty string usually leaves a field unset. Go holds these by pointer, so it is a value, and a wrong one. */
 const NEVER_EMPTY = new RegExp(
-  `\\.(${[
+  `(^|\\.)(${[
     "AzureDiskVolumeSource.(cachingMode|kind)",
     "CSIDriverSpec.fsGroupPolicy",
-    "(EndpointPort|NetworkPolicyPort).protocol",
+    "discovery.v1.EndpointPort.protocol",
+    "NetworkPolicyPort.protocol",
     "(IngressClassParametersReference|\\w*RuleWithOperations).scope",
     "completionMode|failurePolicy|fsGroupChangePolicy|internalTrafficPolicy|ipFamilyPolicy|matchPolicy",
     "mountPropagation|nodeAffinityPolicy|nodeTaintsPolicy|podReplacementPolicy|preemptionPolicy|procMount",

@@ -37,10 +37,7 @@ export function checkConstraints(place: Place, constraints: Constraints, faults:
     breach = sizeBreach(field, raw.length, "item", constraints.minItems, constraints.maxItems);
     if (constraints.uniqueBy) checkUnique(place, constraints.uniqueBy, faults);
   } else if (isMap(raw)) {
-    const defaulted = [...(place.schema.fields ?? [])].filter(
-      ([key, schema]) => schema.default !== undefined && !field.at(key).present,
-    );
-    const size = field.children().filter((child) => child.present).length + defaulted.length;
+    const size = Object.keys(constraints.defaulted(raw) ?? {}).length;
     breach = sizeBreach(field, size, "field", constraints.minProperties, constraints.maxProperties);
   }
   if (breach) faults.violations.push({ ...place, ...breach });

@@ -1,4 +1,6 @@
 import { childOf, isMap, isOpen, Unknown, type Value, type ValueMap, valueAt } from "../model/value.js";
+import { withCrdDefaults } from "./crd-lookup.js";
+import { STRING_FORMATS } from "./formats.js";
 import type { Bound, Constraints, JsonType, Schema } from "./schema.js";
 
 /** `crd` refuses the fields that the server would prune. `plain` refuses only what `additionalProperties` does. */
@@ -45,7 +47,8 @@ export class JsonSchemaReader {
 
     const schema: Schema = {
       types: typesOf(source),
-      format: typeof source.format === "string" ? source.format : undefined,
+      // The server checks the format of strings only.
+      format: typeof source.format === "string" && STRING_FORMATS.has(source.format) ? source.format : undefined,
       default: source.default ?? undefined,
       nullable: isSet(source.nullable) || [source.type].flat().includes("null"),
       enum: source.const === undefined ? knownList(source.enum) : [source.const],
@@ -91,7 +94,7 @@ export class JsonSchemaReader {
   private constraintsOf(source: ValueMap): Constraints | undefined {
     const branches = (list: Value | undefined) => knownList(list)?.map((branch) => this.read(branch, "plain"));
     const isIntOrString = source["x-kubernetes-int-or-string"] === true;
-    const constraints: Constraints = {
+    const demands: Omit<Constraints, "defaulted"> = {
       ...Object.fromEntries(COUNTS.filter((key) => typeof source[key] === "number").map((key) => [key, source[key]])),
       minimum: boundOf(source.minimum, source.exclusiveMinimum),
       maximum: boundOf(source.maximum, source.exclusiveMaximum),
@@ -102,7 +105,8 @@ export class JsonSchemaReader {
       oneOf: branches(source.oneOf),
       not: isMap(source.not) && !isOpen(source.not) ? this.read(source.not, "plain") : undefined,
     };
-    return Object.values(constraints).some((value) => value !== undefined) ? constraints : undefined;
+    if (Object.values(demands).every((demand) => demand === undefined)) return undefined;
+    return { ...demands, defaulted: (value) => withCrdDefaults(value, source) };
   }
 }
 

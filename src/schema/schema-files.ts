@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Value } from "../model/value.js";
 import { groupBy } from "../support/collections.js";
-import { messageOf, UsageError } from "../support/errors.js";
+import { messageOf } from "../support/errors.js";
 import { memoize } from "../support/lazy.js";
 
 const filesByName = memoize((paths: readonly string[]) => {
@@ -36,7 +36,11 @@ export function findSchemaFile(
     // A folder with a dot in its name, unless config names it, stands for another group.
     unqualified.find((candidate) => paths.includes(dirname(candidate)) || !folderOf(candidate).includes("."));
   if (file === undefined) return undefined;
-  if (!read.has(file)) read.set(file, readSchema(file));
+  if (!read.has(file)) {
+    // A file that cannot be read fails once, and is no schema from then on.
+    read.set(file, null);
+    read.set(file, readSchema(file));
+  }
   return read.get(file);
 }
 
@@ -44,6 +48,6 @@ function readSchema(file: string): Value {
   try {
     return JSON.parse(new TextDecoder().decode(readFileSync(file)));
   } catch (error) {
-    throw new UsageError(`${file}: cannot read the schema: ${messageOf(error)}`);
+    throw new Error(`${file}: cannot read the schema: ${messageOf(error)}`);
   }
 }

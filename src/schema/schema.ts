@@ -31,6 +31,8 @@ export interface Schema {
 
 /** What only CRDs and JSON Schemas can demand. */
 export interface Constraints {
+  /** The value once the server has applied its defaults, which is what the constraints are held against. */
+  defaulted(value: Value): Value;
   readonly minimum?: Bound;
   readonly maximum?: Bound;
   readonly multipleOf?: number;

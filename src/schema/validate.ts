@@ -1,4 +1,5 @@
 import type { Field } from "../kube/resource.js";
+import { Field as GenericField } from "../model/field.js";
 import { hasPlaceholder } from "../model/placeholder.js";
 import { HOLE, isMap, sameValue, Unknown, type Value } from "../model/value.js";
 import { listWords } from "../support/words.js";
@@ -120,16 +121,20 @@ function visitList(place: Place, faults: Faults): void {
   }
 }
 
-/** Schemas that are being tried on a value. One that refers back to itself would otherwise never finish. */
-const beingTried = new Map<Schema, Value | undefined>();
+/** Schemas whose branches are being tried, with the depth. One that refers back to itself would never finish. */
+const beingTried = new WeakMap<Schema, number>();
 
-function checkBranches(place: Place, { allOf, anyOf, oneOf, not }: Constraints, faults: Faults): void {
-  const { field, schema } = place;
-  if (!(allOf || anyOf || oneOf || not) || (beingTried.has(schema) && beingTried.get(schema) === field.raw)) return;
-  beingTried.set(schema, field.raw);
-  for (const branch of allOf ?? []) visit({ ...place, schema: withDefaultsOf(schema, branch) }, faults);
+function checkBranches(place: Place, { allOf, anyOf, oneOf, not, defaulted }: Constraints, faults: Faults): void {
+  const { schema } = place;
+  if (!(allOf || anyOf || oneOf || not)) return;
+  const { resource, raw = null, parent, key, path } = place.field;
+  const outerDepth = beingTried.get(schema) ?? -1;
+  if (outerDepth === path.length) return;
+  beingTried.set(schema, path.length);
+  const field = new GenericField(resource, defaulted(raw), parent, key);
+  for (const branch of allOf ?? []) visit({ ...place, field, schema: branch }, faults);
 
-  const holds = (branch: Schema) => validate(field, withDefaultsOf(schema, branch)).count === 0;
+  const holds = (branch: Schema) => validate(field, branch).count === 0;
   const violate = (demand: string) => faults.violations.push({ ...place, demand });
   if (anyOf && !anyOf.some(holds)) violate(describeChoice("at least one", anyOf));
   // A branch holds for lack of evidence where something is unknown, so only certain values can match too many.
@@ -140,7 +145,7 @@ function checkBranches(place: Place, { allOf, anyOf, oneOf, not }: Constraints, 
   if (not && isPlainChoice(not) && field.certain && holds(not)) {
     violate(not.required?.length ? `must not set ${listWords(not.required)}` : `must not be ${field.shown}`);
   }
-  beingTried.delete(schema);
+  beingTried.set(schema, outerDepth);
 }
 
 /** A branch that demands something, all of which is checked exactly: formats are checked leniently. */
@@ -150,14 +155,6 @@ function isPlainChoice(branch: Schema): boolean {
   return Boolean(
     types || required?.length || values || constraints || [...(fields?.values() ?? [])].some(isPlainChoice),
   );
-}
-
-/** Defaults are applied before branches are tried, so a field that has one is never missing from them. */
-function withDefaultsOf(owner: Schema, branch: Schema): Schema {
-  const isDefaulted = (key: string) => owner.fields?.get(key)?.default !== undefined;
-  return branch.required?.some(isDefaulted)
-    ? { ...branch, required: branch.required.filter((key) => !isDefaulted(key)) }
-    : branch;
 }
 
 function describeChoice(howMany: string, branches: readonly Schema[]): string {

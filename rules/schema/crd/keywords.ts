@@ -4,7 +4,7 @@ import { schemaOfCrdNode } from "../../../src/schema/schema-of.js";
 import { validate } from "../../../src/schema/validate.js";
 import { linearRegex } from "../../../src/support/linear-regex.js";
 import { retype } from "../retype.js";
-import { drop, type Report } from "./remedies.js";
+import { drop, type Report, setTo } from "./remedies.js";
 
 /** Where RE2 is stricter than JavaScript: group flags, rare escapes, named classes and long repeats. */
 const MAY_DIFFER_IN_RE2 = /\(\?[^:]|\\[^dswDSWnrt\W]|\[:|\[\^?\]|\{[\d,]*\d{4}/;
@@ -45,6 +45,12 @@ export function checkDefault(node: Field, fallback: Field, report: Report): void
   }
   for (const { field, demand } of violations) report({ at: field, message: `${named(field)} ${demand}`, noFix });
   for (const { field } of missing) report({ at: field, message: `${named(field)} is required by its schema`, noFix });
+  // A default is checked before the defaults of its own fields are applied.
+  for (const { string: key = "" } of fallback.isMap ? node.at("required").items() : []) {
+    const [field, own] = [fallback.at(key), node.at("properties", key, "default")];
+    if (!field.absent || !own.present || !own.certain) continue;
+    report({ at: field, message: `${named(field)} is required by its schema`, ...setTo(field, own.raw ?? null) });
+  }
   for (const stray of unknownKeys.flatMap(({ field, keys }) => keys.map((key) => field.at(key)))) {
     const remedy = drop(stray, { unsafe: "The default no longer sets it." });
     report({ at: stray, underline: "key", message: `${named(stray)} is not a field of its schema`, ...remedy });
