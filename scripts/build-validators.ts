@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { _, Ajv, type SchemaObject } from "ajv";
+import { _, Ajv, type CodeKeywordDefinition, type SchemaObject } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { transform } from "esbuild";
 import { NEWEST_RELEASE } from "../src/kube/version.js";
@@ -12,25 +12,46 @@ import { INTEGER_BITS, STRING_FORMATS } from "../src/schema/formats.js";
 import { VALIDATORS_FOLDER, validatorFile } from "../src/schema/precompiled.js";
 import { groupBy } from "../src/support/collections.js";
 
+/** One validator serves every release: it is called with the release as `this`. */
+const RELEASES: CodeKeywordDefinition = {
+  keyword: "releases",
+  code(context) {
+    const { since = 0, until = NEWEST_RELEASE }: Releases = context.schema;
+    context.fail(_`this.release < ${since} || this.release > ${until}`);
+  },
+};
+
+/** Like `properties` with no others allowed, but it visits the few keys that are written, not the many that could be. */
+const FIELDS: CodeKeywordDefinition = {
+  keyword: "fields",
+  type: "object",
+  code(context) {
+    const { gen, data, schema } = context;
+    gen.forIn("key", data, (key) => {
+      gen.if(false);
+      for (const name of Object.keys(schema)) {
+        gen.elseIf(_`${key} === ${name}`);
+        context.subschema({ keyword: "fields", schemaProp: name, dataProp: name }, gen.name("valid"));
+      }
+      gen.else();
+      context.error();
+      gen.endIf();
+    });
+  },
+};
+
 /** Compiles the stable kinds into ajv's standalone CommonJS. Alpha and beta kinds are too rare to be worth it. */
 export async function buildValidators(folder = packageFile(VALIDATORS_FOLDER)): Promise<void> {
   const ajv = new Ajv({
     code: { source: true },
     inlineRefs: false,
+    keywords: [RELEASES, FIELDS],
     messages: false,
     meta: false,
     passContext: true,
     strict: false,
     unicodeRegExp: false,
     validateSchema: false,
-  });
-  // One validator serves every release: it is called with the release as `this`.
-  ajv.addKeyword({
-    keyword: "releases",
-    code(context) {
-      const { since = 0, until = NEWEST_RELEASE }: Releases = context.schema;
-      context.fail(_`this.release < ${since} || this.release > ${until}`);
-    },
   });
   for (const [name, definition] of Object.entries(shippedDefinitions())) ajv.addSchema(structSchema(definition), name);
 
@@ -54,11 +75,8 @@ function structSchema({ fields, required = [], enums, releases, lenient }: Defin
     const schema = typeSchema(type, !required.includes(key), enums?.[key]);
     return [key, releases?.[key] ? { ...schema, releases: releases[key] } : schema];
   });
-  return {
-    ...(!lenient && { type: "object", nullable: true, additionalProperties: false }),
-    properties: Object.fromEntries(properties),
-    required,
-  };
+  const byKey = Object.fromEntries(properties);
+  return lenient ? { properties: byKey } : { type: "object", nullable: true, fields: byKey, required };
 }
 
 function typeSchema(type: TypeName, optional: boolean, values?: readonly string[]): SchemaObject {
@@ -76,7 +94,7 @@ function typeSchema(type: TypeName, optional: boolean, values?: readonly string[
   return {
     type: optional ? [...types, "null"] : types,
     ...(values && { enum: values }),
-    ...(!optional && types.includes("string") && { pattern: "[^]" }),
+    ...(!optional && types.includes("string") && { not: { const: "" } }),
     ...(STRING_FORMATS.has(format) && { pattern: STRING_FORMATS.get(format)?.shape.source }),
     ...(limit && { minimum: -limit, maximum: limit - 1 }),
   };

@@ -1,6 +1,7 @@
+import { lazy } from "../support/lazy.js";
 import { kindEntry, nearestRelease, shippedDefinitions } from "./catalog.js";
 import { type Definition, isInRelease, type TypeName } from "./catalog-format.js";
-import { FORMER_SHAPES } from "./former-shapes.js";
+import { FORMER_SHAPES, type FormerShape } from "./former-shapes.js";
 import type { Schema } from "./schema.js";
 
 export const SCALAR_SCHEMAS: Readonly<Record<TypeName, Schema>> = {
@@ -34,25 +35,31 @@ class Linker {
 
   private link(name: string, definition: Definition): Schema {
     const former = this.withFormerShapes ? FORMER_SHAPES[name] : undefined;
-    const fields = new Map<string, Schema>();
+    const fields = lazy(() => this.fieldsOf(definition, former));
     const schema: Schema = {
       types: definition.lenient ? undefined : ["object"],
-      fields,
+      get fields() {
+        return fields();
+      },
       closed: !definition.lenient,
       required: definition.required?.filter((key) => !former?.relaxed?.includes(key)),
       otherReleases: definition.releases,
       builtIn: true,
     };
-    // A CRD's schema refers to itself, so this one is entered before its fields are.
     this.linked.set(name, schema);
+    return schema;
+  }
+
+  private fieldsOf(definition: Definition, former: FormerShape | undefined): Map<string, Schema> {
+    const fields = new Map<string, Schema>();
     for (const [key, type] of Object.entries({ ...definition.fields, ...former?.had })) {
       if (!isInRelease(definition.releases?.[key] ?? {}, this.release)) continue;
       const field = this.schemaOf(type, former?.relaxed?.includes(key) ? undefined : definition.enums?.[key]);
       const fallback = definition.defaults?.[key];
-      const discarded = key === "status" && field.fields !== undefined;
+      const discarded = key === "status" && field.builtIn === true;
       fields.set(key, fallback === undefined && !discarded ? field : { ...field, default: fallback, discarded });
     }
-    return schema;
+    return fields;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { TypeName } from "./catalog-format.js";
 
-interface FormerShape {
+export interface FormerShape {
   /** Fields that are gone, or that had another type. */
   readonly had?: Readonly<Record<string, TypeName>>;
   /** Fields that could be left out, or took other values. */

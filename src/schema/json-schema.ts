@@ -1,4 +1,5 @@
 import { childOf, isMap, isOpen, Unknown, type Value, type ValueMap, valueAt } from "../model/value.js";
+import { lazy } from "../support/lazy.js";
 import { withCrdDefaults } from "./crd-lookup.js";
 import { STRING_FORMATS } from "./formats.js";
 import type { Bound, Constraints, JsonType, Schema } from "./schema.js";
@@ -33,9 +34,12 @@ export class JsonSchemaReader {
     if (typeof source.$ref === "string") return this.follow(source.$ref, dialect);
     const keepsUnknown = isSet(source["x-kubernetes-preserve-unknown-fields"]);
     const { properties, additionalProperties, items } = source;
-    const fields = isMap(properties)
-      ? new Map(Object.entries(properties).map(([key, property]) => [key, this.read(property, dialect)]))
-      : undefined;
+    // An object uses a small part of a large CRD, so fields are read when they are reached.
+    const fields = lazy(() =>
+      isMap(properties)
+        ? new Map(Object.entries(properties).map(([key, property]) => [key, this.read(property, dialect)]))
+        : undefined,
+    );
     const showsAll = !isOpen(source) && !isOpen(properties) && !(properties instanceof Unknown);
     const refusesOthers =
       dialect === "crd"
@@ -52,11 +56,13 @@ export class JsonSchemaReader {
       default: source.default ?? undefined,
       nullable: isSet(source.nullable) || [source.type].flat().includes("null"),
       enum: source.const === undefined ? knownList(source.enum) : [source.const],
-      fields,
+      get fields() {
+        return fields();
+      },
       values:
         isMap(additionalProperties) && !source.patternProperties ? this.read(additionalProperties, dialect) : undefined,
       closed: showsAll && refusesOthers,
-      required: strings(source.required).filter((key) => fields?.get(key)?.default === undefined),
+      required: strings(source.required).filter((key) => !isPresent(valueAt(properties, [key, "default"]))),
       items: itemSource === undefined ? undefined : this.read(itemSource, dialect),
       constraints: this.constraintsOf(source),
     };
@@ -110,9 +116,13 @@ export class JsonSchemaReader {
   }
 }
 
+function isPresent(value: Value | undefined): boolean {
+  return value !== undefined && value !== null;
+}
+
 /** Anything but a plain false or null may turn out true. */
 function isSet(value: Value | undefined): boolean {
-  return value !== undefined && value !== null && value !== false;
+  return isPresent(value) && value !== false;
 }
 
 function typesOf(source: ValueMap): readonly JsonType[] | undefined {

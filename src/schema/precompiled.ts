@@ -14,8 +14,8 @@ export function validatorFile(kind: string, definition: string): string {
   return `${KNOWN_TEMPLATE_PATHS.has(kind) ? "workloads" : definition.slice(0, definition.lastIndexOf("."))}.cjs`;
 }
 
-/** Loading a file of validators costs as much as walking this many objects, so a small run never does. */
-const WALKS_WORTH_A_LOAD = 200;
+/** Loading a file of validators costs about what they save on this many objects, so a small run never does. */
+const WALKS_WORTH_A_LOAD = 1000;
 
 const walks = new Map<string, number>();
 const validators = new Map<string, Validator | undefined>();

@@ -1,7 +1,7 @@
 import type { Field } from "../kube/resource.js";
 import { Field as GenericField } from "../model/field.js";
 import { hasPlaceholder } from "../model/placeholder.js";
-import { HOLE, isMap, sameValue, Unknown, type Value } from "../model/value.js";
+import { HOLE, isMap, sameValue, Unknown, type Value, type ValueMap } from "../model/value.js";
 import { listWords } from "../support/words.js";
 import { checkConstraints, checkFormat } from "./constraints.js";
 import { Faults, type Place } from "./fault.js";
@@ -27,7 +27,7 @@ function visit(place: Place, faults: Faults): void {
   } else if (!hasType(value, schema)) {
     faults.wrongTypes.push(place);
   } else {
-    if (isMap(value)) visitMap(place, faults);
+    if (isMap(value)) visitMap(place, value, faults);
     else if (Array.isArray(value)) visitList(place, faults);
     else checkFormat(place, faults);
     if (schema.enum && isOutside(field, schema.enum)) faults.outsideEnum.push(place);
@@ -60,11 +60,18 @@ function isOutside(field: Field, values: readonly Value[]): boolean {
   return !values.some((value) => sameValue(value, field.raw)) && field.certain;
 }
 
-function visitMap(place: Place, faults: Faults): void {
+/** Most of an object is strings that may be any string, which need no closer look. */
+function isPlainText(value: Value | undefined, schema: Schema): boolean {
+  return typeof value === "string" && allows(schema, "string") && !schema.enum && !schema.format && !schema.constraints;
+}
+
+function visitMap(place: Place, map: ValueMap, faults: Faults): void {
   const { field, schema } = place;
   const unknownKeys: string[] = [];
-  for (const [key, child] of field.entries()) {
+  for (const key of Object.keys(map)) {
     const childSchema = schemaOfKey(schema, key);
+    if (childSchema && isPlainText(map[key], childSchema)) continue;
+    const child = field.at(key);
     if (!childSchema) {
       if (schema.closed && !isToolingKey(key, child)) unknownKeys.push(key);
     } else if (!isUnsetInGo(child, schema)) {
@@ -113,6 +120,7 @@ function visitList(place: Place, faults: Faults): void {
   if (!schema) return;
   for (const field of place.field.items()) {
     const item = { field, schema, parent: place };
+    if (isPlainText(field.raw, schema)) continue;
     if (!field.absent) visit(item, faults);
     else if (!builtIn) {
       if (schema.types && !schema.nullable && schema.default === undefined) faults.wrongTypes.push(item);
