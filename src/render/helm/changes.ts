@@ -20,6 +20,10 @@ export interface Change {
   readonly place?: Place;
 }
 
+export function changesKey({ op }: ValueEdit): boolean {
+  return op === "remove" || op === "rename" || op === "move";
+}
+
 /** Why a change cannot be made, as far as that shows without rendering. */
 export function obstacleTo({ document, edits = [], fault }: Change): string | undefined {
   if (hasGeneratedHeader(document.file) || isGeneratedDocument(document.yaml.text)) return GENERATED_REASON;

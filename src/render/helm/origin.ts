@@ -6,7 +6,7 @@ import type { Draft } from "../../sources/draft.js";
 import type { Origin, Place, Underline } from "../../sources/origin.js";
 import { valueEdits } from "../../sources/text-origin.js";
 import { archiveOf } from "./archive.js";
-import { type Change, makeChanges, obstacleTo } from "./changes.js";
+import { type Change, changesKey, makeChanges, obstacleTo } from "./changes.js";
 import { addToChart, objectsAddedBy } from "./new-objects.js";
 import type { Prover } from "./proof.js";
 import type { Sources } from "./provenance.js";
@@ -51,12 +51,12 @@ export class HelmOrigin implements Origin {
     const path = [...this.objectPath, ...fieldPath];
     const sources = this.document.sourcesOf(path);
     const edit = valueEdits(edits, this.objectPath).find((candidate) => samePath(candidate.path, path));
-    const isAboutKey = underline === "key" || ["remove", "rename", "move"].includes(edit?.op ?? "");
-    const edited = edit && sources.expressions.length > 0 && sources.literal ? this.changesFor(edit)[0] : undefined;
-    const place =
-      (isAboutKey || edited instanceof Declined ? undefined : edited?.place) ??
-      this.placeOf(sources, underline, isAboutKey);
-    return this.document.visible(place);
+    const isTemplatedValue = sources.literal !== undefined && sources.expressions.length > 0;
+    const isAboutKey = edit ? changesKey(edit) : underline === "key" && isTemplatedValue && edits.length === 0;
+    // Which of a scalar's parts is at fault, or whether its quoting is, shows only in the fix.
+    const [route] = edit && isTemplatedValue && !isAboutKey ? this.changesFor(edit) : [];
+    const edited = route instanceof Declined ? undefined : route?.place;
+    return this.document.visible(edited ?? this.placeOf(sources, underline, isAboutKey));
   }
 
   obstacle(edits: readonly Edit[]): string | undefined {

@@ -1,7 +1,7 @@
 import { applyEdits } from "../../model/apply-edits.js";
 import { Declined, replace, set, type ValueEdit } from "../../model/edit.js";
 import { isMap, type Path, type Value, valueAt } from "../../model/value.js";
-import type { Change } from "./changes.js";
+import { type Change, changesKey } from "./changes.js";
 import type { Feed } from "./feeds.js";
 import type { Sources } from "./provenance.js";
 import { requote } from "./quoting.js";
@@ -31,8 +31,7 @@ export function routesOf(edit: ValueEdit, way: Way): Route[] {
   }
   const inTemplate = sources.literal ? [templateRoute(edit, sources.literal, way)] : [];
   const inValues = sources.feeds.filter(({ fit }) => fit === "whole").map((feed) => valuesRoute(edit, feed, way));
-  const changesKey = edit.op === "remove" || edit.op === "rename" || edit.op === "move";
-  return sources.mostlyLiteral || changesKey ? [...inTemplate, ...inValues] : [...inValues, ...inTemplate];
+  return sources.mostlyLiteral || changesKey(edit) ? [...inTemplate, ...inValues] : [...inValues, ...inTemplate];
 }
 
 function templateRoute(edit: ValueEdit, { document, path }: RawField, way: Way): Route {

@@ -10,6 +10,7 @@ import { SourceDocument } from "../../sources/source-document.js";
 import { memoize } from "../../support/lazy.js";
 import { readYaml } from "../../yaml/read.js";
 import { archiveOf } from "./archive.js";
+import { changesKey } from "./changes.js";
 import type { Chart, Instance } from "./chart.js";
 import { type Release, VALUES_FILE } from "./release.js";
 
@@ -75,12 +76,14 @@ export class ValuesFiles {
     const layer = this.writableFor(edit.path);
     const key = mergedPart(edit.path);
     const holders = layers.filter((other) => holds(other, key));
-    const takesAway = key.length === edit.path.length && ["remove", "rename", "move"].includes(edit.op);
+    const takesAway = key.length === edit.path.length && changesKey(edit);
     const isOwn = takesAway ? holders.length === 1 && holders[0]?.document === layer.document : holds(layer, key);
     if (isOwn) return { document: layer.document, edits: [prefixEdit(edit, layer.prefix)] };
 
     // Over another file's value, a list has to be written whole, and only a null takes a key away.
-    const edited = applyEdits(computed, [edit]);
+    const holder = takesAway ? undefined : holders.at(-1);
+    const asWritten = holder && valueAt(holder.document.yaml.value, holder.prefix);
+    const edited = applyEdits(asWritten ?? computed, [edit]);
     const renamed = edit.op === "rename" ? [[...edit.path.slice(0, -1), edit.key]] : [];
     const paths = [edit.path, ...renamed, ...(edit.op === "move" ? [edit.to] : [])].map(mergedPart);
     const edits = paths.map((path) => set([...layer.prefix, ...path], valueAt(edited, path) ?? null));

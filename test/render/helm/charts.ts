@@ -1,0 +1,54 @@
+import { expect } from "vitest";
+import { dedent } from "../../../src/support/dedent.js";
+import { lintFiles } from "../../support/lint-files.js";
+
+export const chartFile = (name = "web", more = "") => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n${more}`;
+
+/** A CNI DaemonSet whose pod spec starts on line 11 with these lines, written as if in column 0. */
+export function daemonSet(podSpec, name = "calico-node") {
+  const lines = dedent(podSpec).trimEnd().replace(/^/gm, "      ");
+  return `apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: ${name}
+spec:
+  selector: { matchLabels: { app: ${name} } }
+  template:
+    metadata:
+      labels: { app: ${name} }
+    spec:
+${lines}
+      hostNetwork: true
+      containers:
+        - name: calico-node
+          image: quay.io/calico/node:v3.28.0
+`;
+}
+
+/** A Pod whose one container goes on, from line 8, with these lines, written as if in column 0. */
+export function pod(container, name = "web") {
+  const lines = dedent(container).trimEnd().replace(/^/gm, "      ");
+  return `apiVersion: v1\nkind: Pod\nmetadata:\n  name: ${name}\nspec:\n  containers:\n    - name: web\n${lines}\n`;
+}
+
+export function lintChart(files, options) {
+  return lintFiles({ "Chart.yaml": chartFile(), ...files }, options);
+}
+
+export const placesIn = (report) => report.findings.map(({ file, line, rule }) => `${file}:${line} ${rule}`);
+
+/** Requires these findings, and that fixing mends them all by changing these files and no others. */
+export async function expectMended(files, places, changed, options = {}) {
+  const before = await lintChart(files, options);
+  expect([...before.report.failures, ...before.report.unchecked]).toEqual([]);
+  expect(placesIn(before.report)).toEqual(places);
+  const after = await lintChart(files, { ...options, fix: "unsafe" });
+  expect(after.report.findings).toEqual([]);
+  const texts = Object.entries(changed).map(([name, text]) => [
+    name,
+    typeof text === "function" ? text(before.files[name]) : text,
+  ]);
+  expect(after.files).toEqual({ ...before.files, ...Object.fromEntries(texts) });
+}
+
+export const replacing = (from, to) => (text) => text.replace(from, to);
