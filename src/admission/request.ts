@@ -61,11 +61,14 @@ export class CreateRequest {
 
 /** An object with its defaults, as a CEL value. A CRD that cannot be seen may give any field but metadata a default. */
 export function celObject(root: Field, resource: Resource, cluster: Cluster): CelValue | Undecided {
-  if (resource.builtIn || findCrdVersion(resource, cluster)) return fromField(root);
-  const unseen = new Undecided(`the defaults of the CRD of ${resource.kind}, which is not in the project`);
+  const isKnown = resource.builtIn || findCrdVersion(resource, cluster);
+  const rest = isKnown
+    ? undefined
+    : new Undecided(`the defaults of the CRD of ${resource.kind}, which is not in the project`);
   const convert = (field: Field): CelValue | Undecided => {
     if (field.isList) return listFromField(field, convert);
-    return field.isMap && field.key !== "metadata" ? mapFromField(field, convert, unseen) : fromField(field);
+    const isOwnMetadata = field.key === "metadata" && field.parent === root;
+    return field.isMap && !isOwnMetadata ? mapFromField(field, convert, { rest, keepsNulls: true }) : fromField(field);
   };
   return convert(root);
 }

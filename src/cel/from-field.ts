@@ -30,13 +30,17 @@ export function listFromField(field: Field, convert: Convert, identify?: (item: 
   return new CelList(slots, { field, identify, rest: field.open ? TEMPLATED : undefined });
 }
 
-/** A key whose value is null is left out, as the server leaves it out. `rest` is a further reason to be open. */
-export function mapFromField(field: Field, convert: Convert, rest?: Undecided): CelMap {
+/** A key whose value is null is left out, unless `keepsNulls`. `rest` is a further reason to be open. */
+export function mapFromField(
+  field: Field,
+  convert: Convert,
+  { rest, keepsNulls }: { rest?: Undecided; keepsNulls?: boolean } = {},
+): CelMap {
   const slots = new Map<MapKey, Slot>();
   let open = field.open;
   for (const [key, child] of field.entries()) {
     if (key.includes(HOLE) || hasPlaceholder(key)) open = true;
-    else if (!child.absent)
+    else if (keepsNulls || !child.absent)
       slots.set(
         key,
         lazy(() => convert(child)),

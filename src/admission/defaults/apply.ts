@@ -1,6 +1,15 @@
 import { OfflineUnknown } from "../../cel/from-field.js";
 import { hasPlaceholder } from "../../model/placeholder.js";
-import { childOf, isMap, isOpen, type Scalar, Unknown, type Value, type ValueMap } from "../../model/value.js";
+import {
+  childOf,
+  isMap,
+  isOpen,
+  markOpen,
+  type Scalar,
+  Unknown,
+  type Value,
+  type ValueMap,
+} from "../../model/value.js";
 
 /** Computes a missing field from the map that lacks it; undefined leaves it out. */
 type Computed = (map: ValueMap) => Value | undefined;
@@ -23,12 +32,18 @@ export function applyDefaults(value: Value | undefined, defaults: Defaults): voi
   for (const [key, steps] of Object.entries(defaults)) {
     for (const step of [steps].flat()) {
       if (typeof step === "object" && step !== null) applyDefaults(childOf(value, key), step);
-      else if (childOf(value, key) === undefined && !isOpen(value)) {
+      else if (isUnset(value, key, step)) {
         const fallback = typeof step === "function" ? step(value) : step;
         if (fallback !== undefined) value[key] = fallback;
       }
     }
   }
+}
+
+/** A required string is empty where it was left out. */
+function isUnset(map: ValueMap, key: string, step: Default): boolean {
+  const value = childOf(map, key);
+  return value === undefined ? !isOpen(map) : value === "" && typeof step === "string";
 }
 
 export function isUnknown(value: Value | undefined): boolean {
@@ -48,4 +63,18 @@ export function where(key: string, values: readonly (Scalar | undefined)[], fall
 /** The defaults of a map that is created if it is missing. */
 export function always(defaults: Defaults): readonly Default[] {
   return [() => ({}), defaults];
+}
+
+/** Gives the map at `heir` each entry of the one at `source` that it lacks. */
+export function inherit(owner: ValueMap, heir: string, source: string): void {
+  const from = owner[source];
+  if (from === undefined) return;
+  const entries = Object.entries(isMap(from) ? from : {}).map(([key, value]) => [key, () => value]);
+  applyDefaults(owner, { [heir]: always(Object.fromEntries(entries)) });
+  const to = owner[heir];
+  if (isMap(to) && (isOpen(from) || !isMap(from))) markOpen(to);
+}
+
+export function mapsIn(list: Value | undefined): ValueMap[] {
+  return Array.isArray(list) ? list.filter(isMap) : [];
 }

@@ -11,7 +11,11 @@ const DROPPED_WHEN_ZERO = new Set([
   ...["healthCheckNodePort", "initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold"],
   "failureThreshold",
 ]);
-const KEPT_WHEN_EMPTY = new Set(["storageClassName", "volumeAttributesClassName", "type", "apiGroup"]);
+/** Strings that are pointers, each with a sibling that tells its struct from others that have the same key. */
+const KEPT_WHEN_EMPTY = new Map([
+  ["storageClassName", "resources"],
+  ["volumeAttributesClassName", "resources"],
+]);
 
 /**
  * A copy of a value as it is after a trip through the server's Go types: unknown fields and most zero values are gone,
@@ -19,7 +23,8 @@ const KEPT_WHEN_EMPTY = new Set(["storageClassName", "volumeAttributesClassName"
  * server refuses before any policy runs, becomes unknown.
  */
 export function decode(value: Value, schema: Schema): Value {
-  if (value === null || value instanceof Unknown || (typeof value === "string" && hasPlaceholder(value))) return value;
+  if (value === null) return schema.types?.[0] === "string" ? "" : null;
+  if (value instanceof Unknown || (typeof value === "string" && hasPlaceholder(value))) return value;
   if (!hasType(value, schema)) return new Unknown();
   if (schema.format === "quantity") return canonicalQuantity(value) ?? new Unknown();
   if (typeof value !== "object") return value;
@@ -33,7 +38,7 @@ function decodeMap(map: ValueMap, schema: Schema): ValueMap {
   for (const [key, written] of Object.entries(map)) {
     const child = schemaOfKey(schema, key);
     if (!child && schema.fields) continue;
-    const value = decode(written ?? (child?.types?.[0] === "string" ? "" : null), child ?? {});
+    const value = decode(written, child ?? {});
     const isField = child !== undefined && schema.fields !== undefined;
     if (value !== null && !(isField && isOmitted(key, written === null ? null : value, child, schema))) {
       setKey(copy, key, value);
@@ -41,14 +46,15 @@ function decodeMap(map: ValueMap, schema: Schema): ValueMap {
   }
   if (isOpen(map)) return copy;
   for (const [key, child] of schema.fields ?? []) {
-    if (child.default !== undefined && !(key in copy)) copy[key] = decode(child.default, child);
+    if (child.default === undefined || key in copy || DROPPED_WHEN_ZERO.has(key)) continue;
+    copy[key] = decode(child.default, child);
   }
   return copy;
 }
 
 function isOmitted(key: string, value: Value, schema: Schema, parent: Schema): boolean {
-  if (value === null) return true;
-  if (value === "") return !KEPT_WHEN_EMPTY.has(key) || (key === "type" && !parent.fields?.has("path"));
+  if (value === null || !schema.types) return value === null;
+  if (value === "") return !parent.fields?.has(KEPT_WHEN_EMPTY.get(key) ?? "");
   if (value === false || value === 0) return DROPPED_WHEN_ZERO.has(key);
   const isEmpty = typeof value === "object" && !isOpen(value) && Object.keys(value).length === 0;
   return isEmpty && !schema.fields && !parent.required?.includes(key);

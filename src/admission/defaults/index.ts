@@ -6,7 +6,7 @@ import { isMap, isOpen, markOpen, setKey, Unknown, type Value, type ValueMap, va
 import { builtInSchema } from "../../schema/built-in.js";
 import { findCrdVersion, withCrdDefaults } from "../../schema/crd-lookup.js";
 import { isNamespaced } from "../rest-mapping.js";
-import { always, applyDefaults, assigned, type Defaults, isUnknown, where } from "./apply.js";
+import { always, applyDefaults, assigned, type Defaults, inherit, isUnknown, mapsIn, where } from "./apply.js";
 import { decode } from "./decode.js";
 import { KIND_DEFAULTS } from "./kinds.js";
 import { completePod } from "./pod.js";
@@ -62,6 +62,7 @@ function complete(object: ValueMap, { kind, namespace }: Resource, cluster: Clus
   if (kind === "Namespace") applyDefaults(metadata, { labels: always({ "kubernetes.io/metadata.name": () => name }) });
   if (!isMap(spec)) return;
   if (kind === "Pod") completePod(spec, namespace, cluster);
+  if (kind === "LimitRange") mapsIn(spec.limits).forEach(completeLimits);
   if (kind === "Service") allocateAddresses(spec);
   if (kind === "Job" || kind === "ReplicationController") {
     if (kind === "Job" && spec.manualSelector !== true) labelJobPods(spec, name);
@@ -81,6 +82,13 @@ function mergeStringData(secret: ValueMap): void {
   for (const [key, text] of Object.entries(isMap(stringData) ? stringData : {})) {
     setKey(secret.data, key, isUnknown(text) ? new Unknown() : Buffer.from(String(text)).toString("base64"));
   }
+}
+
+function completeLimits(range: ValueMap): void {
+  if (range.type !== "Container") return;
+  inherit(range, "default", "max");
+  inherit(range, "defaultRequest", "default");
+  inherit(range, "defaultRequest", "min");
 }
 
 function allocateAddresses(spec: ValueMap): void {

@@ -1,5 +1,5 @@
-import { isMap, isOpen, Unknown, type Value, type ValueMap, valueAt } from "../../model/value.js";
-import { always, assigned, type Defaults, given, isUnknown, where } from "./apply.js";
+import { type Value, valueAt } from "../../model/value.js";
+import { always, assigned, type Defaults, given, where } from "./apply.js";
 import { CLAIM_SPEC, POD_SPEC, VOLUME_SOURCE } from "./pod-spec.js";
 
 const RBAC = "rbac.authorization.k8s.io";
@@ -84,7 +84,10 @@ const DEVICE_REQUEST: Defaults = {
 };
 const DEVICE_CLAIM: Defaults = { devices: { requests: { exactly: DEVICE_REQUEST, firstAvailable: DEVICE_REQUEST } } };
 
-/** By kind, or by `apiVersion kind` for what one version alone has. OpenAPI's own defaults are already there. */
+/**
+ * By kind, or by `apiVersion kind` for what one version alone has. OpenAPI's own defaults are already there, and a
+ * null stands for a field that the server writes even when it is unset.
+ */
 export const KIND_DEFAULTS: Readonly<Record<string, Defaults>> = {
   Pod: template,
   PodTemplate: { template },
@@ -134,7 +137,7 @@ export const KIND_DEFAULTS: Readonly<Record<string, Defaults>> = {
   },
   Service: { spec: SERVICE },
   Endpoints: { subsets: NETWORK_PORTS },
-  EndpointSlice: { ports: { name: "", protocol: "TCP" } },
+  EndpointSlice: { endpoints: null, ports: [null, { name: "", protocol: "TCP" }] },
   NetworkPolicy: {
     spec: {
       policyTypes: given("egress", (egress) => (egress ? ["Ingress", "Egress"] : ["Ingress"])),
@@ -147,7 +150,11 @@ export const KIND_DEFAULTS: Readonly<Record<string, Defaults>> = {
   Secret: { type: "Opaque" },
   PersistentVolumeClaim: {
     metadata: { finalizers: () => ["kubernetes.io/pvc-protection"] },
-    spec: { ...CLAIM_SPEC, dataSourceRef: (spec) => spec.dataSource, dataSource: (spec) => spec.dataSourceRef },
+    spec: {
+      ...CLAIM_SPEC,
+      dataSourceRef: [(spec) => spec.dataSource, { apiGroup: null }],
+      dataSource: [(spec) => spec.dataSourceRef, { apiGroup: null }],
+    },
   },
   PersistentVolume: {
     metadata: { finalizers: () => ["kubernetes.io/pv-protection"] },
@@ -165,14 +172,12 @@ export const KIND_DEFAULTS: Readonly<Record<string, Defaults>> = {
       volumeLifecycleModes: () => ["Persistent"],
     },
   },
-  LimitRange: {
-    spec: {
-      limits: { default: inheritLimits("max"), defaultRequest: inheritLimits("min", "default") },
-    },
-  },
+  Role: { rules: null },
+  ClusterRole: { rules: null },
   RoleBinding: BINDING,
   ClusterRoleBinding: BINDING,
   HorizontalPodAutoscaler: { spec: { minReplicas: 1 } },
+  "autoscaling/v1 HorizontalPodAutoscaler": { spec: { targetCPUUtilizationPercentage: 80 } },
   "autoscaling/v2 HorizontalPodAutoscaler": { spec: AUTOSCALER_V2 },
   PriorityClass: { preemptionPolicy: "PreemptLowerPriority" },
   ValidatingWebhookConfiguration: { webhooks: WEBHOOK },
@@ -190,14 +195,3 @@ export const KIND_DEFAULTS: Readonly<Record<string, Defaults>> = {
   ResourceClaim: { spec: DEVICE_CLAIM },
   ResourceClaimTemplate: { spec: { spec: DEVICE_CLAIM } },
 };
-
-/** A container's range takes the amounts that it lacks from other keys, of which the last wins. */
-function inheritLimits(...keys: string[]) {
-  return (range: ValueMap): Value | undefined => {
-    const sources = keys.flatMap((key) => range[key] ?? []);
-    if (range.type !== "Container" || sources.length === 0) return undefined;
-    return sources.some((source) => isUnknown(source) || isOpen(source) || !isMap(source))
-      ? new Unknown()
-      : Object.assign({}, ...sources);
-  };
-}

@@ -2,7 +2,7 @@ import { OfflineUnknown } from "../../cel/from-field.js";
 import type { Cluster } from "../../cluster/cluster.js";
 import { findNamed } from "../../cluster/find-named.js";
 import { isMap, isOpen, markOpen, Unknown, type Value, type ValueMap } from "../../model/value.js";
-import { always, applyDefaults, assigned, type Defaults, isUnknown } from "./apply.js";
+import { always, applyDefaults, assigned, inherit, isUnknown, mapsIn } from "./apply.js";
 
 const TOKEN_PATH = "/var/run/secrets/kubernetes.io/serviceaccount";
 
@@ -26,22 +26,13 @@ export function completePod(spec: ValueMap, namespace: string | undefined, clust
   mountToken(spec, containers, mountsToken(spec, namespace, cluster));
 }
 
-function mapsIn(list: Value | undefined): ValueMap[] {
-  return Array.isArray(list) ? list.filter(isMap) : [];
-}
-
 function hostPortOf(port: ValueMap, spec: ValueMap): Value | undefined {
   if (isOpen(spec) || isUnknown(spec.hostNetwork)) return new Unknown();
   return spec.hostNetwork === true ? port.containerPort : undefined;
 }
 
 function completeResources(resources: ValueMap, limited: boolean): void {
-  const { limits } = resources;
-  if (isMap(limits)) {
-    const requests = Object.fromEntries(Object.entries(limits).map(([name, limit]) => [name, () => limit]));
-    applyDefaults(resources, { requests: always(requests) });
-    if (isOpen(limits) && isMap(resources.requests)) markOpen(resources.requests);
-  } else if (limits !== undefined) applyDefaults(resources, { requests: () => new Unknown() });
+  inherit(resources, "requests", "limits");
   if (!limited) return;
   const fromRange = () => new OfflineUnknown("the defaults of a LimitRange, which are not applied");
   const amounts = always({ cpu: fromRange, memory: fromRange, "ephemeral-storage": fromRange });
@@ -51,7 +42,7 @@ function completeResources(resources: ValueMap, limited: boolean): void {
 /** Adds an item to a list, or where `wanted` is undefined, leaves it open whether the list has it. */
 function addItem(owner: ValueMap, key: string, item: Value, wanted: boolean | undefined): void {
   if (wanted === false) return;
-  applyDefaults(owner, { [key]: () => (wanted ? [] : new Unknown()) } satisfies Defaults);
+  applyDefaults(owner, { [key]: () => (wanted ? [] : new Unknown()) });
   const list = owner[key];
   if (!Array.isArray(list)) return;
   if (wanted) list.push(item);
