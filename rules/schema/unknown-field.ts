@@ -78,16 +78,19 @@ interface Stray {
 function diagnose(map: Place, field: Field): Stray {
   const key = String(field.key);
   if (Object.hasOwn(map.schema.otherReleases ?? {}, key)) return { field };
-  const home = findHome(map, field);
   const spelling = nearestField(map, field);
-  const isFree = spelling !== undefined && !map.field.at(spelling).present;
-  const differsInCase = spelling?.toLowerCase() === key.toLowerCase();
-  if (home && (home.isNextDoor || !isFree) && !(isFree && differsInCase)) {
-    return { field, home: { ...home, evident: home.evident && !isFree } };
-  }
+  const unsetSpelling = spelling !== undefined && !map.field.at(spelling).present ? spelling : undefined;
+  if (unsetSpelling?.toLowerCase() === key.toLowerCase())
+    return { field, meant: { key: unsetSpelling, evident: true } };
+
+  // The explanations go from likeliest to least, and one that has a rival is not evident.
+  const home = findHome(map, field);
   const freeMap = findFreeMap(map, field);
-  if (freeMap?.evident && !differsInCase) return { field, home: freeMap };
-  if (spelling !== undefined) return { field, meant: { key: spelling, evident: true } };
+  if (home?.isNextDoor) return { field, home: { ...home, evident: home.evident && !unsetSpelling } };
+  if (unsetSpelling) return { field, meant: { key: unsetSpelling, evident: !freeMap?.evident } };
+  if (freeMap?.evident) return { field, home: freeMap };
+  if (home) return { field, home };
+  if (spelling) return { field, meant: { key: spelling, evident: true } };
   const namesake = fieldWithSharedWords(map, field);
   return namesake === undefined ? { field, home: freeMap } : { field, meant: { key: namesake, evident: false } };
 }

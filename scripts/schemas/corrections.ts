@@ -124,6 +124,7 @@ export function correct(catalog: Catalog): void {
   const { definitions } = catalog;
   addWhatTheClientLacks(definitions);
   describeNestedCrdSchemas(definitions);
+  describeStatusSubresource(definitions);
 
   const submitted = reachableOutsideStatus(catalog);
   for (const [name, definition] of Object.entries(definitions)) {
@@ -180,8 +181,7 @@ function reachableOutsideStatus({ kinds, definitions }: Catalog): Set<string> {
 
 /** `workloadRef` came with 1.35 and was gone from the client by 1.36. */
 function addWhatTheClientLacks(definitions: Definitions): void {
-  const podSpec = definitions["core.v1.PodSpec"];
-  if (!podSpec) throw new Error("The servers described no PodSpec.");
+  const podSpec = named("core.v1.PodSpec", definitions);
   podSpec.fields.workloadRef = "{}string";
   podSpec.releases = { ...podSpec.releases, workloadRef: { since: 35 } };
 }
@@ -189,10 +189,22 @@ function addWhatTheClientLacks(definitions: Definitions): void {
 /** Under `items` and `additionalProperties` a CRD's schema is decoded by hand-written code that ignores unknown keys. */
 function describeNestedCrdSchemas(definitions: Definitions): void {
   const [strict, lenient] = ["apiextensions.v1.JSONSchemaProps", "apiextensions.v1.NestedJSONSchemaProps"];
-  const props = definitions[strict];
-  if (!props) throw new Error("The servers described no JSONSchemaProps.");
+  const props = named(strict, definitions);
   const retyped = (pattern: RegExp) =>
     Object.fromEntries(Object.entries(props.fields).map(([key, type]) => [key, type.replace(pattern, lenient)]));
   props.fields = retyped(/apiextensions\.v1\.JSONSchemaPropsOr\w+/);
   definitions[lenient] = { fields: retyped(/apiextensions\.v1\.JSONSchemaProps$/), lenient: true };
+}
+
+/** OpenAPI describes a struct with no fields just as it does a map that takes anything. */
+function describeStatusSubresource(definitions: Definitions): void {
+  const name = "apiextensions.v1.CustomResourceSubresourceStatus";
+  definitions[name] = { fields: {} };
+  named("apiextensions.v1.CustomResourceSubresources", definitions).fields.status = name;
+}
+
+function named(name: string, definitions: Definitions): Definition {
+  const definition = definitions[name];
+  if (!definition) throw new Error(`The servers described no ${name}.`);
+  return definition;
 }

@@ -20,7 +20,7 @@ export const STRING_FORMATS: ReadonlyMap<string, Format> = new Map([
   ["ipv4", format(`(${IPV6}:)?${IPV4}`, "an IPv4 address")],
   ["ipv6", format(IPV6, "an IPv6 address")],
   ["cidr", format(`(${IPV4}|${IPV6})/\\d{1,3}`, "an address range such as 10.0.0.0/8")],
-  ["byte", format("[a-z\\d+/=\\r\\n]*", "base64")],
+  ["byte", format("([a-z\\d+/=]{4})*|[a-z\\d+/=]*[\\r\\n][a-z\\d+/=\\r\\n]*", "base64")],
   ["uuid", format("[\\da-f]{8}(-?[\\da-f]{4}){3}-?[\\da-f]{12}", "a UUID")],
   ["duration", format("[^\\d]*\\d[^]*", "a duration such as 30s")],
   ["email", format("[^@]+@[^]+", "an email address")],

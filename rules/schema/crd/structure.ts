@@ -1,26 +1,10 @@
-import { type Field, isMap, listWords, nearestWord, type Remedy, remove, set } from "../../../src/rule.js";
+import { type Field, isMap, type Remedy, remove, set } from "../../../src/rule.js";
 import { nameOf } from "../../../src/schema/describe.js";
 import { checkDefault, checkPattern } from "./keywords.js";
 import { checkListType, checkMapType } from "./list-types.js";
 import { drop, type Report, setTo } from "./remedies.js";
+import { checkType, EMBEDDED, INT_OR_STRING, isIntOrStringChoice, PRESERVE, reportNotASchema, TYPES } from "./types.js";
 
-const PRESERVE = "x-kubernetes-preserve-unknown-fields";
-const INT_OR_STRING = "x-kubernetes-int-or-string";
-const EMBEDDED = "x-kubernetes-embedded-resource";
-
-const TYPES = ["array", "boolean", "integer", "number", "object", "string"];
-const TYPE_ALIASES: ReadonlyMap<string, string> = new Map([
-  ["bool", "boolean"],
-  ["dict", "object"],
-  ["double", "number"],
-  ["float", "number"],
-  ["int", "integer"],
-  ["int32", "integer"],
-  ["int64", "integer"],
-  ["list", "array"],
-  ["map", "object"],
-  ["str", "string"],
-]);
 const UNSUPPORTED = new Set([
   "$ref",
   "$schema",
@@ -57,6 +41,7 @@ export function checkStructure(root: Field, report: Report): void {
 function checkNode(node: Field, report: Report): void {
   const keywords = node.raw;
   if (node.absent) checkType(node, report);
+  else if (!node.isMap && !node.unknown) reportNotASchema(node, report);
   if (!isMap(keywords)) return;
   const { type } = keywords;
   if (typeof type !== "string" || !TYPES.includes(type)) checkType(node, report);
@@ -139,41 +124,6 @@ function checkAnywhere(keyword: Field, report: Report): void {
   }
 }
 
-function checkType(node: Field, report: Report): void {
-  const type = node.at("type");
-  if (type.string) {
-    const meant = TYPE_ALIASES.get(type.string.toLowerCase()) ?? nearestWord(type.string, TYPES);
-    const remedy = meant ? setTo(type, meant) : { noFix: "Choose the type of the field's values." };
-    report({ at: type, message: `type must be ${listWords(TYPES, "or")}, not ${type.shown}`, ...remedy });
-    return;
-  }
-  const isExcused =
-    [PRESERVE, INT_OR_STRING].some((key) => node.at(key).booleanOr(false) !== false) && !node.at(EMBEDDED).boolean;
-  if (type.stringOr("") !== "" || isExcused || node.at("$ref").present) return;
-  report({
-    at: type,
-    message: `${nameOf(node)} needs a type, as every field of a structural schema does`,
-    ...supplyType(node),
-  });
-}
-
-function supplyType(node: Field): Remedy {
-  const has = (...keys: string[]) => keys.some((key) => node.at(key).present);
-  const type = node.at("type");
-  if (has("properties", "additionalProperties", EMBEDDED) || node.key === "openAPIV3Schema")
-    return setTo(type, "object");
-  if (has("items")) return setTo(type, "array");
-  if (isIntOrStringChoice(node.at("anyOf"))) return setTo(node.at(INT_OR_STRING), true);
-  const samples = [node.at("default"), ...node.at("enum").items()].filter((sample) => sample.present);
-  if (
-    has("pattern", "minLength", "maxLength") ||
-    (samples.length > 0 && samples.every((sample) => sample.string !== undefined))
-  )
-    return setTo(type, "string");
-  if (samples.length > 0 && samples.every((sample) => sample.boolean !== undefined)) return setTo(type, "boolean");
-  return setTo(node.at(PRESERVE), true, { unsafe: "The field takes any value, unchecked." });
-}
-
 function reportTuple(items: Field, report: Report): void {
   const [only, other] = items.items();
   if (!only) return;
@@ -195,7 +145,7 @@ function checkAdditionalProperties(node: Field, keyword: Field, report: Report):
     // The server prunes undeclared fields anyway, which is all that `false` asks for.
     const safety = keyword.boolean === false ? "safe" : { unsafe: "Keys that properties does not list are pruned." };
     report({ at: keyword, underline: "key", message, ...drop(keyword, safety) });
-  } else checkNode(keyword, report);
+  } else if (keyword.boolean === undefined) checkNode(keyword, report);
 }
 
 function checkEmbedded(node: Field, report: Report): void {
@@ -240,11 +190,6 @@ function checkRootMetadata(metadata: Field, report: Report): void {
 
 function branchesOf(node: Field): Field[] {
   return [...JUNCTORS.flatMap((key) => node.at(key).items()), node.at("not")].filter((branch) => branch.isMap);
-}
-
-/** `anyOf: [{type: integer}, {type: string}]`, alone or first in an `allOf`, is the one place for a type in a branch. */
-function isIntOrStringChoice(junctor: Field): boolean {
-  return junctor.key === "anyOf" && JSON.stringify(junctor.raw) === '[{"type":"integer"},{"type":"string"}]';
 }
 
 function checkBranch(branch: Field, report: Report): void {

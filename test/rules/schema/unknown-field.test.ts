@@ -55,6 +55,10 @@ ruleCases(rule, {
       "safe",
       { message: "memory and cpu belong under resources.limits" },
     ),
+    "an entry that is also a field elsewhere": becomes(
+      object("v1", "ReplicationController", "spec:\n  selector:\n  name: web\n  template:\n    metadata: {}"),
+      object("v1", "ReplicationController", "spec:\n  selector:\n    name: web\n  template:\n    metadata: {}"),
+    ),
     "a field whose parent is not written": inContainer("limits:\n  cpu: 1", "resources:\n  limits:\n    cpu: 1"),
     "a field indented too far": becomes(pod("nodeSelector:\n  disk: ssd"), pod("", "nodeSelector:\n  disk: ssd")),
     "a field indented too little": becomes(pod("", "env:\n  - name: A"), pod("env:\n  - name: A")),
