@@ -6,6 +6,8 @@ export interface ApiUse extends ApiLifecycle {
   readonly kind: string;
 }
 
+const ASKS_FOR_RELEASE = /Capabilities|api_?version|(?:kube|k8s|kubernetes|cluster)[_.]?(?:\w+_)?version|IsKubernetes/i;
+
 /** The life of the API version that an object uses. Undefined where a template chooses the version for each cluster. */
 export function apiUse(
   { apiVersion, kind, origin }: Resource,
@@ -13,7 +15,9 @@ export function apiUse(
 ): ApiUse | undefined {
   if (apiVersion === undefined || kind === undefined) return undefined;
   const life = lifecycleOf(apiVersion, kind);
-  return life && concerns(life) && !origin.conditional(["apiVersion"]) ? { ...life, kind } : undefined;
+  if (!life || !concerns(life)) return undefined;
+  const branches = origin.conditional(["apiVersion"]) || ASKS_FOR_RELEASE.test(origin.conditionText?.() ?? "");
+  return branches ? undefined : { ...life, kind };
 }
 
 const REPLACEMENTS: Readonly<Record<string, string>> = {

@@ -42,7 +42,7 @@ export function editObstacle(
   options: EditOptions = {},
 ): string | undefined {
   try {
-    if (document.template || mayHoldAlias(document)) editText(document, edits, options);
+    if (document.template || document.repeatsKeys || mayHoldAlias(document)) editText(document, edits, options);
     else stepsOf(document.value ?? null, edits);
     return undefined;
   } catch (error) {

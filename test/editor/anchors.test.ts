@@ -38,6 +38,10 @@ describe("anchors, aliases and merges", () => {
     "a key that a later merge overrides": ["a: &x {b: 1}\nc:\n  b: 2\n  <<: *x\n", set(at("c.b"), 3), /<< merge/],
   });
 
+  test("a repeated key is known without the proof", () => {
+    expect(editObstacle(readDocument("a: 1\na: 2\n"), [remove(["a"])])).toMatch(/more than once/);
+  });
+
   test("a shared anchor is known without the proof", () => {
     expect(editObstacle(readDocument("a: &x 1\nb: *x\n"), [set(["a"], 2)])).toMatch(/anchor &x/);
   });

@@ -7,6 +7,7 @@ const object = (apiVersion, kind, rest = "") =>
 const on = (kubernetesVersion) => ({ kubernetesVersion });
 const noFix = (files) => ({ files, findings: [{ path: "apiVersion", fix: "none" }] });
 
+const PSP = object("policy/v1beta1", "PodSecurityPolicy");
 const ingress = (version, backend) =>
   object(
     `networking.k8s.io/${version}`,
@@ -34,6 +35,9 @@ ruleCases(rule, {
         "a.yaml.j2":
           "{% if new %}\napiVersion: batch/v1\n{% else %}\napiVersion: batch/v1beta1\n{% endif %}\nkind: CronJob\n",
       },
+    },
+    "a whole document that is kept for old releases": {
+      files: { "a.yaml.j2": `{% if kube_version is version('v1.25', '<') %}\n${PSP}{% endif %}\n` },
     },
     "a version from an expression": { files: { "a.yaml.j2": object("batch/{{ version }}", "CronJob") } },
   },
@@ -86,7 +90,10 @@ ruleCases(rule, {
     "rules that a template writes": noFix({
       "a.yaml.j2": object("extensions/v1beta1", "Ingress", "spec:\n  rules: {{ rules }}\n"),
     }),
-    "a PodSecurityPolicy": noFix(object("policy/v1beta1", "PodSecurityPolicy")),
+    "a PodSecurityPolicy": noFix(PSP),
+    "a document under a condition that is not about the release": noFix({
+      "a.yaml.j2": `{% if psp_enabled %}\n${PSP}{% endif %}\n`,
+    }),
     "a signing request without a signer": noFix(object("certificates.k8s.io/v1beta1", "CertificateSigningRequest")),
     "a signing request": {
       files: object(
