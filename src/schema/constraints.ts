@@ -4,7 +4,7 @@ import { compareText } from "../support/collections.js";
 import { linearRegex } from "../support/linear-regex.js";
 import { count, listWords } from "../support/words.js";
 import type { Faults, Place, Violation } from "./fault.js";
-import { INTEGER_BITS, STRING_FORMATS } from "./formats.js";
+import { hasFormat, INTEGER_BITS, STRING_FORMATS } from "./formats.js";
 import { allows, type Constraints } from "./schema.js";
 
 type Breach = Omit<Violation, keyof Place>;
@@ -15,7 +15,7 @@ export function checkFormat(place: Place, faults: Faults): void {
   const { raw } = field;
   const format = STRING_FORMATS.get(schema.format);
   const bits = INTEGER_BITS.get(schema.format);
-  if (typeof raw === "string" && format && !format.shape.test(raw)) {
+  if (typeof raw === "string" && format && !hasFormat(raw, format)) {
     faults.violations.push({ ...place, demand: `must be ${format.name}, not ${field.shown}` });
   } else if (typeof raw === "number" && bits && isOutOfRange(raw, bits)) {
     faults.violations.push({ ...place, demand: `must fit in ${bits} bits, which ${field.shown} does not` });

@@ -12,6 +12,7 @@ ruleCases(rule, {
   valid: {
     "a placeholder under a pattern": { files: files("{type: string, pattern: '^[a-z]+$'}", "${NAME}") },
     "a choice that a template may make": { files: files(EITHER, "\n  c: x\n  {{ choice }}", "a.yaml.j2") },
+    "base64 over several lines": { files: files("{type: string, format: byte}", '"YWJj\\nYQ==\\n"') },
     "a pattern that RE2 refuses": { files: files("{type: string, pattern: '(?=b)'}", "a") },
   },
   invalid: {
