@@ -20,9 +20,9 @@ export function endOfLineAbove(text: string, offset: number): number {
   return lineEnd(text, lineStart(text, lineStart(text, offset) - 1));
 }
 
-/** The blanks at the start of the line that holds `offset`. */
+/** The indent of the line that holds `offset`, in which dashes count as blanks. */
 export function marginAt(text: string, offset: number): string {
-  return matchAt(text, lineStart(text, offset), /[ \t]*/y);
+  return matchAt(text, lineStart(text, offset), /[ \t]*(?:- +)*/y).replaceAll("-", " ");
 }
 
 /** What a sticky pattern matches at `offset`, or "". */

@@ -29,6 +29,11 @@ describe("flow collections", () => {
     "removing the only one": ["a: { b: 1, }\n", remove(at("a.b")), "a: {}\n"],
     "removing the last line": ["a: [\n  1, # one\n  2\n]\n", remove(at("a.1")), "a: [\n  1 # one\n]\n"],
     "replacing with another kind": ["a: [1]\n", set(["a"], { b: 1 }), "a: {b: 1}\n"],
+    "replacing lines that open after dashes": [
+      "- - [\n      1\n    ]\n",
+      set(at("0.0"), { b: 1 }),
+      "- - {\n      b: 1\n    }\n",
+    ],
     "moving out into a block": ["a: {b: [1, 2], c: 3}\n", move(at("a.b"), ["b"]), "a: {c: 3}\nb: [1, 2]\n"],
   });
 });
