@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { FileStore } from "../files/file-store.js";
 import { isWithin } from "../files/paths.js";
+import { messageOf } from "../support/errors.js";
 import { RenderProblem } from "./problem.js";
 
 /** The content of files, by absolute path. */
@@ -37,7 +38,14 @@ export function takeSnapshot(
     for (const name of readdirSync(path)) visit(join(path, name), input, [...foldersAbove, real]);
   }
 
-  for (const input of inputs) visit(input, input, []);
+  for (const input of inputs) {
+    try {
+      visit(input, input, []);
+    } catch (error) {
+      if (error instanceof RenderProblem) throw error;
+      throw new RenderProblem("malformed", `cannot be read: ${messageOf(error)}`, { file: input });
+    }
+  }
   for (const [path, file] of store.overlay) {
     if (!inputs.some((input) => isWithin(path, input)) || skips(path, false)) continue;
     if (file) files.set(path, file.text);

@@ -2,7 +2,7 @@ import { editObstacle, writeDocument } from "../../editor/index.js";
 import { applyEdits } from "../../model/apply-edits.js";
 import { Declined, type ValueEdit } from "../../model/edit.js";
 import { applySplices, type Splice } from "../../model/text.js";
-import type { Path, Value } from "../../model/value.js";
+import { formatPath, type Path } from "../../model/value.js";
 import type { Draft } from "../../sources/draft.js";
 import { GENERATED_REASON, hasGeneratedHeader, isGeneratedDocument } from "../../sources/generated.js";
 import type { Place } from "../../sources/origin.js";
@@ -11,7 +11,10 @@ import { groupBy } from "../../support/collections.js";
 
 /** One way to make one edit of a rendered object, in a template or a values file. */
 export interface Change {
+  /** A values file may not exist yet. */
   readonly document: SourceDocument;
+  /** Goes first: it copies the value that is being overridden, since Helm takes a list from one file as a whole. */
+  readonly copy?: ValueEdit;
   readonly edits?: readonly ValueEdit[];
   /** For what edits cannot say: a change within a tag. Offsets count from the start of the file. */
   readonly splices?: readonly Splice[];
@@ -24,8 +27,16 @@ export function changesKey({ op }: ValueEdit): boolean {
   return op === "remove" || op === "rename" || op === "move";
 }
 
+/** Where an edit takes effect: for a rename or a move, at both ends. */
+export function pathsOf(edit: ValueEdit): Path[] {
+  if (edit.op === "rename") return [edit.path, [...edit.path.slice(0, -1), edit.key]];
+  return edit.op === "move" ? [edit.path, edit.to] : [edit.path];
+}
+
 /** Why a change cannot be made, as far as that shows without rendering. */
-export function obstacleTo({ document, edits = [], fault }: Change): string | undefined {
+export function obstacleTo(change: Change): string | undefined {
+  const { document, fault } = change;
+  const edits = editsOf([change]);
   if (hasGeneratedHeader(document.file) || isGeneratedDocument(document.yaml.text)) return GENERATED_REASON;
   return editObstacle(document.yaml, edits, { tree: document.tree(), faultAt: fault && document.rangeOf(fault).start });
 }
@@ -34,7 +45,7 @@ export function obstacleTo({ document, edits = [], fault }: Change): string | un
 export function makeChanges(changes: readonly Change[], draft: Draft): void {
   for (const group of groupBy(changes, ({ document }) => `${document.offset} ${document.file.path}`).values()) {
     const { document, fault } = group[0] as Change;
-    const edits = group.flatMap((change) => change.edits ?? []);
+    const edits = editsOf(group);
     const splices = group.flatMap((change) => change.splices ?? []);
     if (group.some((change) => change.document !== document) || (edits.length > 0 && splices.length > 0)) {
       throw new Declined("Its parts lie in different branches or tags of the template.");
@@ -47,11 +58,16 @@ export function makeChanges(changes: readonly Change[], draft: Draft): void {
       }));
       draft.rewrite(document, ({ text }) => applySplices(text, own));
     } else if (isNew(document, draft)) {
-      draft.create(document.file.path, writeDocument(applyEdits({} as Value, edits), undefined, "\n"));
+      draft.create(document.file.path, writeDocument(applyEdits({}, edits), undefined, "\n"));
     } else {
       draft.edit(document, edits, fault);
     }
   }
+}
+
+function editsOf(changes: readonly Change[]): ValueEdit[] {
+  const copies = new Map(changes.flatMap(({ copy }) => (copy ? [[formatPath(copy.path), copy] as const] : [])));
+  return [...copies.values(), ...changes.flatMap(({ edits = [] }) => edits)];
 }
 
 function isNew({ file }: SourceDocument, draft: Draft): boolean {

@@ -7,6 +7,7 @@ import { Deferred, type Draft } from "../../sources/draft.js";
 import { groupBy } from "../../support/collections.js";
 import { lazy } from "../../support/lazy.js";
 import { type Difference, differences, exceptUnstable } from "../compare.js";
+import { pathsOf } from "./changes.js";
 import { loadChart } from "./chart.js";
 import { problemOf } from "./helm-error.js";
 import { isCrdFile, type Output, splitOutput } from "./output.js";
@@ -98,11 +99,6 @@ function renderOf(outputs: readonly Output[]): Render {
 
 function countOf(render: Render): number {
   return Object.values(render).flatMap((documents) => (documents as Value[]).filter((value) => value !== null)).length;
-}
-
-function pathsOf(edit: ValueEdit): Path[] {
-  if (edit.op === "rename") return [edit.path, [...edit.path.slice(0, -1), edit.key]];
-  return edit.op === "move" ? [edit.path, edit.to] : [edit.path];
 }
 
 /** Whether an earlier fix has changed the field, or renumbered a list on the way to it. */

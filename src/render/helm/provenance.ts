@@ -87,14 +87,16 @@ export class Provenance {
 
   /** A field that an expression writes along with its key: part of what `toYaml` gives, as a rule. */
   private generated(steps: readonly Step[], writer: Segment, path: Path): Sources {
-    const depth = steps.findIndex((step) => this.writerOf(step) === writer);
-    const parent = steps[depth - 1] as Step;
-    const feeds = feedsOfMember(this.keysReadBy(writer), parent.value, path[depth - 1] ?? "", writer.turn);
-    return {
-      feeds: feeds.map((feed) => below(feed, path.slice(depth))),
-      expressions: [writer.site],
-      nearest: writer.site,
-    };
+    const candidates = this.keysReadBy(writer);
+    const first = steps.findIndex((step) => this.writerOf(step) === writer);
+    const byDepth = steps.slice(first - 1, -1).map((parent, index) => {
+      const depth = first + index;
+      const feeds = feedsOfMember(candidates, parent.value, path[depth - 1] ?? "", writer.turn);
+      return feeds.map((feed) => below(feed, path.slice(depth)));
+    });
+    // A helper may have built the object as data, with values at any depth. There only a sole match is trusted.
+    const found = byDepth.find((feeds, index) => feeds[0]?.fit === "whole" && (index === 0 || feeds.length === 1));
+    return { feeds: found ?? byDepth[0] ?? [], expressions: [writer.site], nearest: writer.site };
   }
 
   /** The document has no key of its own, so it is found through one of its entries. */

@@ -1,4 +1,4 @@
-import { childOf, isMap, type Path, type Value } from "../../model/value.js";
+import { childOf, formatPath, isMap, type Path, type Value } from "../../model/value.js";
 import { lazy } from "../../support/lazy.js";
 import { type Action, type Command, calleeOf, literalOf, type Operand, type Pipeline } from "./action.js";
 import { actionOf, type Body } from "./bodies.js";
@@ -45,9 +45,10 @@ export function keysReadBy(
   const follower = new Follower(definitions);
   let context: Sources = () => [{ keys: [] }];
   for (const call of calls) context = follower.argumentOf(call, context);
-  return leavesOf(follower.readAt(site, context)).flatMap(([first, ...keys]) =>
+  const found = leavesOf(follower.readAt(site, context)).flatMap(([first, ...keys]) =>
     first === "Values" ? expand(keys, { path: [], value: values }) : [],
   );
+  return [...new Map(found.map((key) => [formatPath(key.path), key])).values()];
 }
 
 function leavesOf(references: readonly Reference[], depth = 0): (readonly Key[])[] {

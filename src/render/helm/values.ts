@@ -10,7 +10,7 @@ import { SourceDocument } from "../../sources/source-document.js";
 import { memoize } from "../../support/lazy.js";
 import { readYaml } from "../../yaml/read.js";
 import { archiveOf } from "./archive.js";
-import { changesKey } from "./changes.js";
+import { type Change, changesKey, pathsOf } from "./changes.js";
 import type { Chart, Instance } from "./chart.js";
 import { type Release, VALUES_FILE } from "./release.js";
 
@@ -19,12 +19,6 @@ interface Layer {
   readonly document: SourceDocument;
   readonly prefix: Path;
   readonly ofSubchart: boolean;
-}
-
-/** Edits of one values document. Its file may not exist yet. */
-export interface ValuesChange {
-  readonly document: SourceDocument;
-  readonly edits: readonly ValueEdit[];
 }
 
 const documentsOf = memoize((file: SourceFile): SourceDocument[] => {
@@ -70,24 +64,25 @@ export class ValuesFiles {
   }
 
   /** Carries an edit of the computed values over to the file that wins. Throws Declined. */
-  change(edit: ValueEdit, computed: Value): ValuesChange {
+  change(edit: ValueEdit, computed: Value): Change {
     if (this.isSetByFlag(edit.path)) throw new Declined("A `--set` gives it, not a file.");
-    const layers = this.layersFor(edit.path);
-    const layer = this.writableFor(edit.path);
+    const { document, prefix } = this.writableFor(edit.path);
     const key = mergedPart(edit.path);
-    const holders = layers.filter((other) => holds(other, key));
-    const takesAway = key.length === edit.path.length && changesKey(edit);
-    const isOwn = takesAway ? holders.length === 1 && holders[0]?.document === layer.document : holds(layer, key);
-    if (isOwn) return { document: layer.document, edits: [prefixEdit(edit, layer.prefix)] };
+    const holders = this.layersFor(edit.path).filter((layer) => holds(layer, key));
+    const others = holders.filter((layer) => layer.document !== document);
+    const own = { document, edits: [prefixEdit(edit, prefix)] };
+    if (others.length === 0) return own;
 
-    // Over another file's value, a list has to be written whole, and only a null takes a key away.
-    const holder = takesAway ? undefined : holders.at(-1);
-    const asWritten = holder && valueAt(holder.document.yaml.value, holder.prefix);
-    const edited = applyEdits(asWritten ?? computed, [edit]);
-    const renamed = edit.op === "rename" ? [[...edit.path.slice(0, -1), edit.key]] : [];
-    const paths = [edit.path, ...renamed, ...(edit.op === "move" ? [edit.to] : [])].map(mergedPart);
-    const edits = paths.map((path) => set([...layer.prefix, ...path], valueAt(edited, path) ?? null));
-    return { document: layer.document, edits };
+    if (changesKey(edit) && key.length === edit.path.length) {
+      // Only a null takes away a key that another file gives.
+      const edited = applyEdits(computed, [edit]);
+      const paths = pathsOf(edit).map(mergedPart);
+      return { document, edits: paths.map((path) => set([...prefix, ...path], valueAt(edited, path) ?? null)) };
+    }
+    const winner = holders.at(-1) as Layer;
+    if (winner.document === document) return own;
+    const overridden = valueAt(winner.document.yaml.value, [...winner.prefix, ...key]) ?? null;
+    return { ...own, copy: set([...prefix, ...key], overridden) };
   }
 
   /** A subchart's own values are never edited: its parent's override them. */

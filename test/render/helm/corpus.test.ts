@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
@@ -24,11 +24,8 @@ const SET = ["tag=v1.0.0"];
 const ROUNDS = Number(process.env.KUBEMEND_PLANT_ROUNDS ?? 1);
 const PLANTS_PER_ROUND = 12;
 
-function copyOf(folder) {
-  const copy = scratch();
-  cpSync(join(CORPUS, folder), copy, { recursive: true });
-  return copy;
-}
+/** Written anew, since the corpus is read-only and a copy would keep that. */
+const copyOf = (folder) => scratch(textsIn(join(CORPUS, folder)));
 
 const read = (cwd, file) => readFileSync(join(cwd, file), "utf8");
 const helmTemplate = (cwd, ...flags) =>

@@ -26,7 +26,7 @@ const oldTag = defineRule({
 describeWith(["helm"], "a fault in a chart is found and mended", () => {
   it("in the values that toYaml writes, though the chart renders random values", async () => {
     const template = daemonSet(
-      `${WITH_VALUES}\nterminationGracePeriodSeconds: {{ randInt 1 100000 }}\nhostname: h{{ now | unixEpoch }}`,
+      `${WITH_VALUES}\nterminationGracePeriodSeconds: {{ randInt 1 1000000000 }}\nhostname: h{{ now | unixEpoch }}`,
     );
     const files = { "templates/ds.yaml": template, "values.yaml": `# Taints\ntolerations:\n${HALF}` };
     await expectMended(files, [`values.yaml:2 ${CNI}`], { "values.yaml": appending(REST) });
@@ -170,11 +170,49 @@ describeWith(["helm"], "a fault in a chart is found and mended", () => {
       "values.yaml": "# Mine\na: 1\n",
       "charts/cni/Chart.yaml": chartFile("cni"),
       "charts/cni/templates/ds.yaml": daemonSet(WITH_VALUES),
-      "charts/cni/values.yaml": `tolerations:\n${HALF}`,
+      "charts/cni/values.yaml": "tolerations: []\n",
     };
     await expectMended(files, [`charts/cni/values.yaml:1 ${CNI}`], {
       "values.yaml": appending(`net:\n  tolerations:\n${indented(BOTH, 4)}`),
     });
+  });
+
+  it("by a null, for a misspelt key that a lower file gives too", async () => {
+    const files = {
+      "templates/pod.yaml": pod("image: web:1\nresources: {{ toJson .Values.resources }}"),
+      "values.yaml": "resources:\n  limts: { memory: 1Gi }\n",
+      "prod.yaml": "resources:\n  limts:\n    memory: 2Gi\n",
+    };
+    const config = { helm: { releases: [{ chart: ".", values: ["prod.yaml"] }] } };
+    const mended = { "prod.yaml": "resources:\n  limts: null\n  limits:\n    memory: 2Gi\n" };
+    await expectMended(files, ["prod.yaml:2 unknown-field"], mended, { config });
+  });
+
+  it("in values that a helper passes through tpl, in a chart saved on Windows", async () => {
+    const windows = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+    const helper = `{{- define "render" -}}
+{{- $text := typeIs "string" .value | ternary .value (.value | toYaml) }}
+{{- if contains "{{" $text }}{{- tpl $text .context }}{{- else }}{{- $text }}{{- end }}
+{{- end -}}`;
+    const call = '{{- include "render" (dict "value" .Values.ports "context" $) | nindent 8 }}';
+    const files = {
+      "templates/_render.tpl": windows(helper),
+      "templates/pod.yaml": windows(pod(`image: web:1 # wëb\nimagePullPolicy: always\nports: ${call}`)),
+      "values.yaml": windows('ports:\n- containerPort: 80\n  name: "{{ .Chart.Name }}"\n  protocol: tcp\n'),
+    };
+    await expectMended(files, ["templates/pod.yaml:9 invalid-enum-value", "values.yaml:4 invalid-enum-value"], {
+      "templates/pod.yaml": replacing("always", "Always"),
+      "values.yaml": replacing("tcp", "TCP"),
+    });
+  });
+
+  it("in values deep within an object that a helper builds as data", async () => {
+    const files = {
+      "templates/_pod.tpl": `{{- define "pod" }}\n${pod("image: web:1\nimagePullPolicy: {{ .Values.pull }}")}{{- end }}`,
+      "templates/pod.yaml": '{{ include "pod" . | fromYaml | toYaml }}',
+      "values.yaml": "pull: always\n",
+    };
+    await expectMended(files, ["values.yaml:1 invalid-enum-value"], { "values.yaml": "pull: Always\n" });
   });
 
   it("in the parent's global values", async () => {
