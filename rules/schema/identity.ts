@@ -57,7 +57,8 @@ function writeApiVersion(resource: Resource, kind: string, release: number): Rem
 }
 
 /** An object without `apiVersion` or `kind`. Many other YAML files have one of the two, but none has `metadata` too. */
-export function missingIdentity(resource: Resource, { release }: Cluster): Problem | undefined {
+export function missingIdentity(resource: Resource, cluster: Cluster): Problem | undefined {
+  const { release } = cluster;
   const { apiVersion, kind } = resource;
   const field = resource.at(apiVersion ? "kind" : "apiVersion");
   const key = String(field.key);
@@ -76,6 +77,10 @@ export function missingIdentity(resource: Resource, { release }: Cluster): Probl
   const message = `the object has no ${key}, so kubectl cannot tell where to send it`;
   if (kind && apiVersionsOf(kind).length > 0)
     return { at: field, message, ...writeApiVersion(resource, kind, release) };
+  if (kind) {
+    const crds = cluster.project("CustomResourceDefinition").list.filter((crd) => kindDefinedBy(crd) === kind);
+    return crds.length > 0 ? { at: field, message, ...writeServedVersion(resource, crds) } : undefined;
+  }
   if (!apiVersion?.match(/^([a-z\d.-]+\/)?v\d/)) return undefined;
   const [only, other] = Object.keys(kindsOf(apiVersion)).filter((candidate) =>
     hasNoUnknownField(resource, builtInSchema(apiVersion, candidate, release)),
@@ -118,17 +123,21 @@ function unservedVersion(resource: Resource, crds: readonly Resource[]): Problem
   if (!crds.every(showsAllVersions) || names.includes(undefined) || names.includes(resource.version)) return undefined;
 
   const field = resource.at("apiVersion");
-  const fitting = served.filter((version) => hasNoUnknownField(resource, schemaOfCrd(version)));
-  const best = fitting.find(({ version }) => version.at("storage").boolean) ?? fitting.at(-1);
   const offered = names.length > 0 ? `only ${listWords(names.map(String))}` : "no version";
   return {
     at: field,
     message: `the CRD of ${resource.kind} serves ${offered}, so ${field.shown} is refused`,
     related: crds.slice(0, 1).map((crd) => ({ at: crd.at("spec", "versions"), message: "the CRD's versions" })),
-    ...(best
-      ? { fix: write(field, `${resource.group}/${best.version.at("name").string}`, false) }
-      : { noFix: "Migrate the object to a version that its CRD serves, or update the CRD." }),
+    ...writeServedVersion(resource, crds),
   };
+}
+
+function writeServedVersion(resource: Resource, crds: readonly Resource[]): Remedy {
+  const fitting = crds.flatMap(servedVersions).filter((served) => hasNoUnknownField(resource, schemaOfCrd(served)));
+  const best = fitting.find(({ version }) => version.at("storage").boolean) ?? fitting.at(-1);
+  const [group, version] = [best?.crd.at("spec", "group").string, best?.version.at("name").string];
+  if (!group || !version) return { noFix: "Migrate the object to a version that its CRD serves, or update the CRD." };
+  return { fix: write(resource.at("apiVersion"), `${group}/${version}`, false) };
 }
 
 /** A built-in kind under the wrong apiVersion, or a kind that a built-in apiVersion lacks. */
@@ -151,9 +160,17 @@ export function misnamedBuiltIn(resource: Resource, cluster: Cluster): Problem |
   const allKinds = [...Object.values(shippedKinds()).flatMap(Object.keys), ...versionedKinds()];
   const meant = SHORT_NAMES.get(kind.toLowerCase()) ?? nearestWord(kind, allKinds);
   const message = `${resource.at("apiVersion").shown} has no kind ${field.shown}`;
-  if (!meant) return { at: field, message, noFix: "Write the kind's own apiVersion, with its group." };
+  if (!meant || !hasTopLevelOf(resource, meant, cluster.release))
+    return { at: field, message, noFix: "Write the kind's own apiVersion, with its group." };
   const evident = Boolean(kindEntry(apiVersion, meant) ?? lifecycleOf(apiVersion, meant));
   return { at: field, message: `${message}; the nearest is ${meant}`, fix: write(field, meant, evident) };
+}
+
+/** OpenShift's `Route` is two letters from `Role`, but no Role has a `spec`. */
+function hasTopLevelOf(resource: Resource, kind: string, release: number): boolean {
+  const [apiVersion = ""] = apiVersionsOf(kind);
+  const fields = builtInSchema(apiVersion, kind, release)?.fields;
+  return !fields || fields.has("spec") || !resource.at("spec").present;
 }
 
 /** Whether a group that is not built in is a slip for one of the kind's own. A CRD's group always has a dot. */

@@ -15,6 +15,7 @@ import type { Place } from "../../src/schema/fault.js";
 import { fits } from "../../src/schema/fit.js";
 import { allows, hasType, type Schema } from "../../src/schema/schema.js";
 
+const ONE_ITEM = "Make it a list of one item";
 const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
 /** The fix that gives a value the type which its schema wants, where its meaning can be told. */
@@ -89,27 +90,28 @@ function numberMeant(text: string, key: string): number | undefined {
 
 function scalarToList(field: Field, items: Schema): Fix | undefined {
   const value = field.raw ?? null;
-  const key = String(field.key);
-  if (typeof value === "string" && /^(command|args)$/.test(key) && /\s/.test(value.trim())) {
-    // No shell reads a command, so quotes, pipes and the like have no list form.
-    if (/["'`|&;<>$\\*\n]/.test(value)) return undefined;
-    return rewrite(field, value.trim().split(/\s+/), "Split into a list of words", {
-      unsafe: "Each word becomes an argument.",
-    });
+  if (typeof value === "string") {
+    if (field.key === "command" || field.key === "args") return commandToList(field, value);
+    // `-name` lacks the blank that makes it a list item.
+    if (/^-[^-]/.test(value)) return undefined;
+    if (value.includes(",") && allows(items, "string")) {
+      const parts = value.split(",").map((part) => part.trim());
+      return rewrite(field, parts, "Split into a list", { unsafe: "Each part between commas becomes an item." });
+    }
   }
-  if (typeof value === "string" && !/^(command|args)$/.test(key) && value.includes(",") && allows(items, "string")) {
-    return rewrite(
-      field,
-      value.split(",").map((part) => part.trim()),
-      "Split into a list",
-      { unsafe: "Each part between commas becomes an item." },
-    );
-  }
-  // `-name` lacks the blank that makes it a list item.
-  if (typeof value === "string" && /^-[^-]/.test(value) && !/^(command|args)$/.test(key)) return undefined;
   const item = allows(items, "string") && typeof value !== "string" ? (field.written ?? String(value)) : value;
   const wrapped = hasType(item, items) ? item : mapAround(item, items);
-  return wrapped === undefined ? undefined : rewrite(field, [wrapped], "Make it a list of one item");
+  return wrapped === undefined ? undefined : rewrite(field, [wrapped], ONE_ITEM);
+}
+
+function commandToList(field: Field, line: string): Fix | undefined {
+  const lastOfCommand = field.parent?.at("command").items().at(-1)?.string ?? "";
+  const isShellScript = /^-[a-z]*c$/.test(lastOfCommand);
+  if (isShellScript || !/\s/.test(line)) return rewrite(field, [line], ONE_ITEM);
+  // No shell reads a command, so quotes, pipes and the like have no list form.
+  if (/["'`|&;<>$\\*\n]/.test(line)) return undefined;
+  const unsafe = "Each word becomes an argument.";
+  return rewrite(field, line.trim().split(/\s+/), "Split into a list of words", { unsafe });
 }
 
 function scalarToMap(field: Field, schema: Schema): Fix | undefined {
@@ -143,8 +145,7 @@ function retypeMap({ field, schema, parent }: Place): Fix | undefined {
   const entries = field.entries();
   if (allows(schema, "array")) {
     const items = schema.items ?? {};
-    if (fits(field, items))
-      return { title: "Make it a list of one item", safety: "safe", edits: [move(field, field.at(0))] };
+    if (fits(field, items)) return { title: ONE_ITEM, safety: "safe", edits: [move(field, field.at(0))] };
     if (!isNameAndValue(items) || !field.certain || entries.some(([, child]) => child.isMap || child.isList))
       return undefined;
     const pairs = entries.map(([name, child]) => ({ name, value: child.written ?? String(child.raw ?? "") }));

@@ -30,6 +30,8 @@ ruleCases(rule, {
     "a misspelt kind": becomes(object("apps/v1", "Deploymnet"), object("apps/v1", "Deployment")),
     "an abbreviated kind": becomes(object("v1", "svc"), object("v1", "Service")),
     "a kind like no other": withoutFix(object("v1", "DeploymentConfig"), { path: "kind" }),
+    "a kind that is only spelt like another": withoutFix(object("v1", "Route", "spec: {host: a}")),
+    "a CRD's kind without an apiVersion": becomes(withCrd(widget("{}", "~")), withCrd(widget("{}")), "unsafe"),
     "a missing group": version("v1", "apps/v1", "Deployment"),
     "a needless group": version("apps/v1", "v1", "Service"),
     "the core group by name": version("core/v1", "v1", "Service"),

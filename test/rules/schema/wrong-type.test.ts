@@ -30,6 +30,7 @@ ruleCases(rule, {
     "a quoted octal mode": inSpec(mode('"0440"'), mode("288")),
     "a scalar for a list": inContainer("command: nginx", "command:\n  - nginx"),
     "a command line": inContainer("command: sleep 1h", "command:\n  - sleep\n  - 1h", "unsafe"),
+    "a shell's script": inContainer("command: [sh, -c]\nargs: echo a b", "command: [sh, -c]\nargs:\n  - echo a b"),
     "a shell command": withoutFix(pod('command: sh -c "echo $HOME"')),
     "a map for a list": inContainer("ports:\n  containerPort: 80 # http", "ports:\n  - containerPort: 80 # http"),
     "variables as a map": inContainer("env:\n  A: b", env("b")),
