@@ -1,4 +1,4 @@
-import { compile, type Environment, type Expression, type Outcome } from "../cel/expression.js";
+import { compile, type Environment, type Expression, type Outcome, troubleWith } from "../cel/expression.js";
 import { oneLine } from "../cel/message.js";
 import { Undecided } from "../cel/signals.js";
 import { CompileError } from "../cel/syntax.js";
@@ -51,6 +51,11 @@ export function messageOf<Name extends string>(
   }
   const { raw } = rule.at("message");
   return (typeof raw === "string" && oneLine(raw)) || undefined;
+}
+
+/** The server refuses an object on which an expression fails, as it does one for which it is false. */
+export function withCause(message: string, outcome: Outcome<unknown>): string {
+  return outcome.kind === "error" ? `${message} (an expression ${troubleWith(outcome)})` : message;
 }
 
 /** The server counts cost a little differently, so a costly expression is no proof that it would refuse. */

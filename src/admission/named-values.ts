@@ -2,6 +2,7 @@ import type { Node } from "../cel/syntax.js";
 import type { Field, Resource } from "../kube/resource.js";
 import { applyEdits } from "../model/apply-edits.js";
 import { Declined, set, type ValueEdit } from "../model/edit.js";
+import type { Field as View } from "../model/field.js";
 import { formatPath, type Scalar, type ValueMap } from "../model/value.js";
 import type { Fix } from "../rule/definition.js";
 import { unique } from "../support/collections.js";
@@ -11,17 +12,25 @@ import { unescapeName } from "./crd/field-names.js";
 type Roots = ReadonlyMap<string, Field>;
 type Demand = readonly [field: Field, value: Scalar];
 
+/** The field that an expression's variable stands for: as written, and in the object with its defaults. */
+interface Subject {
+  readonly variable: string;
+  readonly written: Field;
+  readonly defaulted: View;
+}
+
 /**
- * A fix for a failed expression that plainly names values, as `object.spec.x == 'y'` does. `roots` gives the field that
- * each variable stands for, and the fix is offered only if the edited object `passes`.
+ * A fix for a failed expression that plainly names values, as `object.spec.x == 'y'` does. It is offered only if the
+ * edited object `passes`.
  */
 export function namedValueFix(
   tree: Node | undefined,
-  roots: Roots,
-  resource: Resource,
+  { variable, written, defaulted }: Subject,
   passes: (edited: ValueMap) => boolean,
 ): Fix | undefined {
-  const demands = tree ? demandsOf(tree, roots).filter(([field, value]) => field.raw !== value) : [];
+  const { resource, path: start } = written;
+  const isUnmet = ([{ path }, value]: Demand) => defaulted.at(...path.slice(start.length)).raw !== value;
+  const demands = tree ? demandsOf(tree, new Map([[variable, written]])).filter(isUnmet) : [];
   const isEditable = ([{ path, unknown }]: Demand) => !unknown && path.length > 0 && !IDENTITY.test(formatPath(path));
   if (demands.length === 0 || !demands.every(isEditable)) return undefined;
   const edits = demands.map(([field, value]) => set(field, value));

@@ -1,12 +1,13 @@
-import { type Outcome, troubleWith } from "../cel/expression.js";
+import type { Outcome } from "../cel/expression.js";
 import { oneLine } from "../cel/message.js";
 import { TEMPLATED, Undecided } from "../cel/signals.js";
 import { asBool, type Slot } from "../cel/values.js";
 import type { Cluster } from "../cluster/cluster.js";
 import type { Field, Resource } from "../kube/resource.js";
+import type { Severity } from "../model/report.js";
 import { builtInSchema } from "../schema/built-in.js";
 import { type BoundPolicy, boundPolicies } from "./bindings.js";
-import { doubtOf, messageOf } from "./expressions.js";
+import { doubtOf, messageOf, withCause } from "./expressions.js";
 import { type Answer, allOf, conversionNeeded, matchResources } from "./match.js";
 import { namedValueFix } from "./named-values.js";
 import { paramsFor } from "./params.js";
@@ -83,14 +84,16 @@ class Hearing {
     if (applies === false) return;
     for (const validation of this.spec.at("validations").items()) {
       const outcome = this.evaluate(validation, variables);
-      if (outcome.kind !== "value") this.recordTrouble(applies, validation, outcome);
-      else if (!outcome.value) this.record(applies, this.violation(validation, outcome, variables));
+      if (outcome.kind === "unknown" || outcome.kind === "costly") this.leaveUnchecked(doubtOf(outcome));
+      else if (outcome.kind === "value" ? !outcome.value : this.failsClosed) {
+        this.record(applies, this.violation(validation, outcome, variables));
+      }
     }
     for (const annotation of this.spec.at("auditAnnotations").items()) {
       const expression = compilePolicyField(annotation.at("valueExpression"));
       const outcome = expression.evaluate(variables, () => true, this.request.object().resource);
       // The server denies for this error whatever the binding's actions are.
-      if (outcome.kind === "error") this.recordTrouble(applies, annotation, outcome, "error");
+      if (outcome.kind === "error") this.recordError(applies, annotation, outcome, "error");
     }
   }
 
@@ -102,8 +105,8 @@ class Hearing {
     const answers = results.map(({ outcome }) => (outcome.kind === "error" ? true : answerOf(outcome)));
     const applies = allOf([matched, conditions.closed || TEMPLATED, ...answers]);
     const failed = results.find(({ outcome }) => outcome.kind === "error");
-    if (applies === false || failed?.outcome.kind !== "error") return applies;
-    this.recordTrouble(applies, failed.rule, failed.outcome);
+    if (applies === false || !failed) return applies;
+    this.recordError(applies, failed.rule, failed.outcome, this.bound.severity);
     return false;
   }
 
@@ -114,26 +117,19 @@ class Hearing {
   private violation(rule: Field, outcome: Outcome<boolean>, variables: PolicyVariables): Violation {
     const { resource, cluster } = this.request;
     const { tree, source } = compilePolicyField(rule.at("expression"));
-    const fix = namedValueFix(tree, new Map([["object", resource.root]]), resource, (edited) => {
+    const subject = { variable: "object", written: resource.root, defaulted: this.request.object() };
+    const fix = namedValueFix(tree, subject, (edited) => {
       const request = new CreateRequest(resource, cluster, edited);
       const after = this.evaluate(rule, policyVariables(this.bound.policy, request, this.version, variables.params));
       return after.kind === "value" && after.value;
     });
-    const message = messageOf(rule, compilePolicyField, variables, resource) ?? `failed expression: ${oneLine(source)}`;
-    return { at: this.placeOf(outcome), rule, message, severity: this.bound.severity, fix };
+    const words = messageOf(rule, compilePolicyField, variables, resource) ?? `failed expression: ${oneLine(source)}`;
+    return { at: this.placeOf(outcome), rule, message: withCause(words, outcome), severity: this.bound.severity, fix };
   }
 
-  private recordTrouble(
-    applies: Answer,
-    rule: Field,
-    outcome: Exclude<Outcome<boolean>, { kind: "value" }>,
-    severity = this.bound.severity,
-  ): void {
-    if (outcome.kind !== "error") this.leaveUnchecked(doubtOf(outcome));
-    else if (this.failsClosed) {
-      const message = `its expression ${troubleWith(outcome)}, and its failurePolicy is Fail`;
-      this.record(applies, { at: this.placeOf(outcome), rule, message, severity });
-    }
+  private recordError(applies: Answer, rule: Field, outcome: Outcome<boolean>, severity: Severity): void {
+    const message = withCause("its failurePolicy is Fail", outcome);
+    if (this.failsClosed) this.record(applies, { at: this.placeOf(outcome), rule, message, severity });
   }
 
   private record(applies: Answer, violation: Violation): void {

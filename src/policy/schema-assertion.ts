@@ -28,7 +28,6 @@ const ajv = lazy(() => {
   };
   return new (ajvModule().Ajv)({
     allErrors: true,
-    addUsedSchema: false,
     ownProperties: true,
     strictTypes: false,
     strictTuples: false,
@@ -48,7 +47,10 @@ const ajv = lazy(() => {
 export function schemaAssertion(schema: object): Assertion {
   const addMeter = (_: string, part: { $ref?: unknown } | null) =>
     typeof part?.$ref === "string" ? { ...part, [METER_KEYWORD]: true } : part;
-  const validate = ajv().compile({ ...JSON.parse(JSON.stringify(schema, addMeter)), $async: false });
+  const metered = { ...JSON.parse(JSON.stringify(schema, addMeter)), $async: false };
+  const validate = ajv().compile(metered);
+  // Another policy may use the same $id.
+  ajv().removeSchema(metered);
   return (self) => outcomeOf(() => faultsOf(errorsOf(validate, self), self));
 }
 

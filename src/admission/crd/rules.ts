@@ -1,4 +1,4 @@
-import { environment, troubleWith } from "../../cel/expression.js";
+import { environment } from "../../cel/expression.js";
 import { oneLine } from "../../cel/message.js";
 import { asBool, NONE } from "../../cel/values.js";
 import type { Cluster } from "../../cluster/cluster.js";
@@ -8,9 +8,9 @@ import { childOf, isMap, type ValueMap } from "../../model/value.js";
 import { type CrdVersion, findCrdVersion } from "../../schema/crd-lookup.js";
 import { memoize } from "../../support/lazy.js";
 import { viewOf, withServerDefaults } from "../defaults/index.js";
-import { compiler, doubtOf, messageOf } from "../expressions.js";
+import { compiler, doubtOf, messageOf, withCause } from "../expressions.js";
 import { namedValueFix } from "../named-values.js";
-import type { Verdict, Violation } from "../violation.js";
+import type { Verdict } from "../violation.js";
 import { parseFieldPath } from "./field-names.js";
 import { typedValue } from "./typed-value.js";
 
@@ -69,21 +69,16 @@ class Validator {
     if (outcome.kind === "unknown" || outcome.kind === "costly") {
       const { needs } = doubtOf(outcome);
       if (needs) this.verdict.unchecked.push(`a rule of ${this.crd.crd.label} needs ${needs}`);
-    } else if (outcome.kind === "error") {
-      this.record({ at: this.resource.at(...self.path), rule, message: `its rule ${troubleWith(outcome)}` });
-    } else if (!outcome.value) {
+    } else if (outcome.kind === "error" || !outcome.value) {
       const guarded = this.resource.at(...self.path);
-      const fix = namedValueFix(expression.tree, new Map([["self", guarded]]), this.resource, (edited) => {
+      const fix = namedValueFix(expression.tree, { variable: "self", written: guarded, defaulted: self }, (edited) => {
         const after = expression.evaluate(variablesFor(this.withDefaults(edited).at(...self.path)), asBool);
         return after.kind === "value" && after.value;
       });
-      const message = messageOf(rule, compileField, variables, this.resource);
+      const words =
+        messageOf(rule, compileField, variables, this.resource) ?? `failed rule: ${oneLine(expression.source)}`;
       const at = guarded.at(...parseFieldPath(rule.at("fieldPath").string ?? ""));
-      this.record({ at, rule, message: message ?? `failed rule: ${oneLine(expression.source)}`, fix });
+      this.verdict.violations.push({ at, rule, message: withCause(words, outcome), severity: "error", fix });
     }
-  }
-
-  private record(violation: Omit<Violation, "severity">): void {
-    this.verdict.violations.push({ ...violation, severity: "error" });
   }
 }
