@@ -36,7 +36,9 @@ export function findHome(map: Place, stray: Field): (Home & { readonly isNextDoo
   const [best, next] = surroundings(map, key, limit)
     .filter(({ place: { field, schema } }) => {
       const target = schema.fields?.get(key);
-      return target !== undefined && !field.at(key).present && fits(stray, target);
+      if (!target || field.at(key).present) return false;
+      // A distinctive name is evidence enough, even where its value is wrong as well.
+      return fits(stray, isPlainKey ? target : { ...target, enum: undefined });
     })
     .sort((a, b) => a.cost - b.cost);
   if (!best || next?.cost === best.cost) return undefined;

@@ -61,6 +61,7 @@ ruleCases(rule, {
     ),
     "a field whose parent is not written": inContainer("limits:\n  cpu: 1", "resources:\n  limits:\n    cpu: 1"),
     "a field indented too far": becomes(pod("nodeSelector:\n  disk: ssd"), pod("", "nodeSelector:\n  disk: ssd")),
+    "a misplaced field with a wrong value": becomes(pod("", "imagePullPolicy: Often"), pod("imagePullPolicy: Often")),
     "a field indented too little": becomes(pod("", "env:\n  - name: A"), pod("env:\n  - name: A")),
     "a field indented into a map with free keys": inContainer(
       "resources:\n  limits:\n    cpu: 2\n    requests:\n      cpu: 1",
