@@ -20,7 +20,7 @@ export function fail(message: string): never {
   throw new Failed(message);
 }
 
-export type Doubt = Failed | Undecided;
+type Doubt = Failed | Undecided;
 
 /**
  * Whether any item gives `decisive`, as `||` (true) and `&&` (false) ask. One that does settles the answer whatever the

@@ -1,7 +1,10 @@
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import rule from "../../../rules/admission/admission-policy-violation.js";
+import { lint as lintOnDisk } from "../../../src/index.js";
 import { lintFiles } from "../../support/lint-files.js";
 import { ruleCases } from "../../support/rule-cases.js";
+import { scratch } from "../../support/scratch.js";
 
 const GROUP = "admissionregistration.k8s.io/v1";
 const EVERYTHING = { apiGroups: ["*"], apiVersions: ["*"], operations: ["CREATE"], resources: ["*"] };
@@ -185,5 +188,23 @@ describe("a finding", () => {
     const [finding] = (await lint(withWeb(bound(FEW)))).findings;
     expect(finding.noFix).toBe('Change the object to meet validations[0] of ValidatingAdmissionPolicy "house".');
     expect(finding.related).toMatchObject([{ file: "policy.yaml", line: 1 }]);
+  });
+});
+
+describe("admissionPolicies in config", () => {
+  it("supplies policies, params and namespaces from outside the project", async () => {
+    const limits = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: limits, namespace: shop}\ndata: {max: '5'}\n";
+    const shop = "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop, labels: {env: prod}}\n";
+    const folder = scratch({
+      "app/.kubemend.yaml": "admissionPolicies: [../platform]\n",
+      "app/web.yaml": WEB,
+      "platform/policy.yaml": bound("object.spec.replicas <= int(params.data.max)", PARAMS, {
+        ...paramRef("Deny"),
+        ...IN_PROD,
+      }),
+      "platform/data.yaml": `${limits}---\n${shop}`,
+    });
+    const report = await lintOnDisk({ cwd: join(folder, "app"), rules: [rule.id] });
+    expect(report).toMatchObject({ findings: [{ file: "web.yaml", line: 7 }], unchecked: [] });
   });
 });
