@@ -38,38 +38,32 @@ spec:
 
 function checkPolicy(check: Checker): void {
   const spec = check.resource.at("spec");
-  check.required(spec.at("matchConstraints", "resourceRules"), "the requests that the policy applies to");
+  if (spec.at("matchConstraints").isMap)
+    check.required(spec.at("matchConstraints", "resourceRules"), "the requests that the policy applies to");
   checkMatching(check, spec.at("matchConstraints"));
   checkMatchConditions(check, spec.at("matchConditions"));
-  const paramKind = spec.at("paramKind");
-  for (const key of paramKind.isMap ? ["apiVersion", "kind"] : [])
-    check.required(paramKind.at(key), "that of the params");
   for (const variable of spec.at("variables").items()) check.syntax(variable.at("name"), IDENTIFIER);
 
   const [validations, annotations] = [spec.at("validations"), spec.at("auditAnnotations")];
   if (spec.isMap && isUnset(annotations)) check.required(validations, "the expressions that must hold");
   for (const validation of validations.items()) {
     const message = validation.at("message");
-    check.notEmpty(validation.at("expression"));
-    check.optionalSyntax(message, MESSAGE, (better) => setting(message, better));
+    check.syntax(message, MESSAGE, (better) => setting(message, better));
     check.choice(validation.at("reason"), REASONS);
   }
   check.unique(annotations.items(), "key");
   for (const annotation of annotations.items()) {
     check.syntax(annotation.at("key"), LABEL_KEY);
-    check.notEmpty(annotation.at("valueExpression"));
   }
 }
 
 function checkBinding(check: Checker): void {
   const spec = check.resource.at("spec");
-  check.requiredSyntax(spec.at("policyName"), DNS_SUBDOMAIN, "the policy to apply");
+  check.syntax(spec.at("policyName"), DNS_SUBDOMAIN);
   checkMatching(check, spec.at("matchResources"));
   checkParams(check, spec.at("paramRef"));
 
-  const list = spec.at("validationActions");
-  if (spec.isMap) check.required(list, "Deny, Warn or Audit, as a list");
-  const actions = list.items();
+  const actions = spec.at("validationActions").items();
   check.unique(actions);
   const [deny, warn] = ["Deny", "Warn"].map((name) => actions.find(({ raw }) => raw === name));
   if (deny && warn)
@@ -80,7 +74,4 @@ function checkParams(check: Checker, reference: Field): void {
   if (!reference.isMap) return;
   check.exactlyOne(reference, ["name", "selector"], ["namespace", "parameterNotFoundAction"]);
   checkLabelSelector(check, reference.at("selector"));
-  const action = reference.at("parameterNotFoundAction");
-  check.required(action, "Allow or Deny");
-  check.optionalChoice(action, ["Allow", "Deny"]);
 }

@@ -103,8 +103,6 @@ function checkSpread(check: Checker, constraints: Field[]): void {
   for (const constraint of constraints) {
     const [minDomains, mode] = [constraint.at("minDomains"), constraint.at("whenUnsatisfiable")];
     check.range(constraint.at("maxSkew"), 1);
-    check.notEmpty(constraint.at("topologyKey"));
-    if (mode.raw === "") check.choice(mode, ["DoNotSchedule", "ScheduleAnyway"]);
     if (mode.string === "ScheduleAnyway") check.forbidden(minDomains, mode, "with ScheduleAnyway");
     else check.range(minDomains, 1);
 

@@ -106,7 +106,6 @@ function checkMetric(check: Checker, metric: Field): void {
 }
 
 function checkSource(check: Checker, source: Field): void {
-  check.notEmpty(source.at("name"));
   check.syntax(source.at("container"), DNS_LABEL);
   if (source.key === "containerResource")
     check.optionalChoice(source.at("name"), ["cpu", "memory", "ephemeral-storage"]);
@@ -131,7 +130,6 @@ function checkBehavior(check: Checker, rules: Field): void {
   check.range(rules.at("stabilizationWindowSeconds"), 0, MAX_STABILIZATION_SECONDS);
   check.choice(rules.at("selectPolicy"), ["Max", "Min", "Disabled"]);
   if (isEnabled("HPAConfigurableTolerance", check.cluster)) checkNotNegative(check, rules.at("tolerance"));
-  check.notEmpty(rules.at("policies"));
   for (const policy of rules.at("policies").items()) {
     check.choice(policy.at("type"), ["Pods", "Percent"]);
     check.range(policy.at("value"), 1);

@@ -38,7 +38,7 @@ value: 2000000000
     },
     Node(check) {
       const spec = check.resource.at("spec");
-      check.optionalSyntax(spec.at("podCIDR"), CIDR);
+      check.syntax(spec.at("podCIDR"), CIDR);
       for (const range of spec.at("podCIDRs").items()) check.syntax(range, CIDR);
     },
   },

@@ -48,7 +48,7 @@ spec:
 function checkPorts(check: Checker, container: Field, ports: Field[]): void {
   for (const port of ports) {
     const name = port.at("name");
-    check.optionalSyntax(name, PORT_NAME, (better) => renaming(container, name, better));
+    check.syntax(name, PORT_NAME, (better) => renaming(container, name, better));
     check.port(port.at("containerPort"));
     check.optionalPort(port.at("hostPort"));
   }

@@ -29,7 +29,6 @@ spec:
 `,
   },
   (check, pod) => {
-    check.notEmpty(pod.spec.at("containers"));
     const ephemeral = pod.spec.at("ephemeralContainers");
     if (isSet(ephemeral)) check.refuse(ephemeral, "only a running pod can get ephemeralContainers", removal(ephemeral));
 
@@ -53,11 +52,10 @@ spec:
 );
 
 function checkImage(check: Checker, image: Field): void {
-  // A custom controller may fill the image in, as OpenShift's triggers do with one that is a single blank.
-  if (check.resource.builtIn && image.parent?.isMap) check.required(image, "the image to run");
   const text = image.string;
   if (text === undefined || text === text.trim()) return;
   const fault = `image ${image.shown} has blanks around it`;
+  // OpenShift's triggers fill in a template's image if it is a single blank.
   if (text.trim() !== "") check.forPods().refuse(image, fault, setting(image, text.trim()));
   else if (check.resource.type === "Pod") check.refuse(image, fault, { noFix: "Set image to the image to run." });
 }

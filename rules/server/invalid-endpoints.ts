@@ -58,7 +58,7 @@ function checkEndpoints(check: Checker): void {
     if (!lists.some(isSet)) check.exactlyOne(subset, ADDRESS_LISTS, ["ports"]);
     for (const address of lists.flatMap((list) => list.items())) {
       check.syntax(address.at("ip"), ROUTABLE_IP_ADDRESS);
-      check.optionalSyntax(address.at("hostname"), DNS_LABEL);
+      check.syntax(address.at("hostname"), DNS_LABEL);
       check.omittableSyntax(address.at("nodeName"), DNS_SUBDOMAIN);
     }
     checkPortList(check, subset.at("ports").items());
@@ -69,14 +69,13 @@ function checkSlice(check: Checker): void {
   const syntax = ADDRESS_SYNTAX.get(check.resource.at("addressType").string);
   for (const endpoint of check.resource.at("endpoints").items()) {
     const addresses = endpoint.at("addresses");
-    check.notEmpty(addresses);
     if (syntax) for (const address of addresses.items()) check.syntax(address, syntax);
     check.omittableSyntax(endpoint.at("hostname"), DNS_LABEL);
     check.omittableSyntax(endpoint.at("nodeName"), DNS_SUBDOMAIN);
   }
   const ports = check.resource.at("ports").items();
   for (const port of ports) {
-    check.optionalSyntax(port.at("name"), DNS_LABEL);
+    check.syntax(port.at("name"), DNS_LABEL);
     check.omittableSyntax(port.at("appProtocol"), LABEL_KEY);
   }
   for (const [repeat, first] of repeats(ports, (port: Field) => port.at("name").stringOr(""))) {

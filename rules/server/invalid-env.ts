@@ -77,7 +77,7 @@ function checkValueFrom(check: Checker, variable: Field): void {
   checkResourceFieldRef(check, valueFrom.at("resourceFieldRef"));
   for (const reference of [valueFrom.at("configMapKeyRef"), valueFrom.at("secretKeyRef")]) {
     if (!reference.isMap) continue;
-    check.requiredSyntax(reference.at("name"), DNS_SUBDOMAIN, "the object that holds the key");
+    check.syntax(reference.at("name"), DNS_SUBDOMAIN);
     check.syntax(reference.at("key"), DATA_KEY);
   }
 }
@@ -91,7 +91,7 @@ function checkBulkSource(check: Checker, source: Field): void {
     check.conflict(secret, configMap, "one envFrom entry has both secretRef and configMapRef", remedy);
   } else check.exactlyOne(source, BULK_SOURCES, ["prefix"]);
   for (const reference of [configMap, secret]) {
-    if (reference.isMap) check.requiredSyntax(reference.at("name"), BULK_SOURCE_NAME, "the object to read");
+    check.syntax(reference.at("name"), BULK_SOURCE_NAME);
   }
 }
 

@@ -61,7 +61,6 @@ function checkIngress(check: Checker): void {
   for (const rule of spec.at("rules").items()) {
     checkRuleHost(check, rule.at("host"));
     const paths = rule.at("http", "paths");
-    check.notEmpty(paths);
     for (const path of paths.items()) {
       checkPath(check, path.at("path"), path.at("pathType").string);
       checkBackend(check, path.at("backend"));
@@ -70,7 +69,7 @@ function checkIngress(check: Checker): void {
   for (const tls of spec.at("tls").items()) {
     for (const host of tls.at("hosts").items()) checkHost(check, host);
     // The old versions left this name unchecked, but no Secret can have an invalid one.
-    check.optionalSyntax(tls.at("secretName"), DNS_SUBDOMAIN);
+    check.syntax(tls.at("secretName"), DNS_SUBDOMAIN);
   }
 
   const className = spec.at("ingressClassName");
@@ -106,7 +105,7 @@ function checkPath(check: Checker, path: Field, type: string | undefined): void 
   if (isLiteral && isUnset(path)) {
     check.refuse(path, `pathType ${type} needs a path`, setting(path, "/", "requests for the root go to this backend"));
   } else
-    check.optionalSyntax(path, isLiteral ? NORMAL_PATH : ABSOLUTE_PATH, (better) => {
+    check.syntax(path, isLiteral ? NORMAL_PATH : ABSOLUTE_PATH, (better) => {
       return setting(path, better, /^[\w/]/.test(path.string ?? "") ? undefined : "the path may match other requests");
     });
 }
@@ -143,12 +142,11 @@ function checkBackendPort(check: Checker, port: Field): void {
 
 function checkIngressClass(check: Checker): void {
   const spec = check.resource.at("spec");
-  check.requiredSyntax(spec.at("controller"), DOMAIN_PATH, "the name that the ingress controller answers to");
+  check.syntax(spec.at("controller"), DOMAIN_PATH);
   const parameters = spec.at("parameters");
   if (!parameters.isMap) return;
   checkTypedReference(check, parameters);
   const [scope, namespace] = [parameters.at("scope"), parameters.at("namespace")];
-  check.choice(scope, ["Cluster", "Namespace"]);
   if (scope.string === "Namespace") check.requiredSyntax(namespace, DNS_LABEL, "the namespace of the parameters");
   else if (scope.stringOr("Cluster") === "Cluster" && isSet(namespace)) {
     const remedy = setting(scope, "Namespace", "the parameters are looked up in that namespace");

@@ -93,13 +93,12 @@ function checkIndexed(check: Checker, spec: Field, mode: Field): void {
 }
 
 function checkSuccessPolicy(check: Checker, rules: Field, completions = Infinity): void {
-  check.notEmpty(rules);
   check.maxItems(rules, MAX_POLICY_RULES);
   for (const rule of rules.items()) {
     const [indexes, count] = [rule.at("succeededIndexes"), rule.at("succeededCount")];
     if (!indexes.present && !count.present) check.exactlyOne(rule, ["succeededIndexes", "succeededCount"]);
     check.range(count, 0, completions);
-    check.optionalSyntax(indexes, indexesBelow(completions));
+    check.syntax(indexes, indexesBelow(completions));
   }
 }
 
@@ -133,7 +132,6 @@ function checkFailureRule(check: Checker, rule: Field, spec: Field): void {
 }
 
 function checkExitCodes(check: Checker, values: Field, operator: Field): void {
-  check.notEmpty(values);
   if (!isSet(values)) return;
   const items = values.items();
   const success = items.find(({ number }) => number === 0);

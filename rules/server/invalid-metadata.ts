@@ -91,7 +91,6 @@ function checkFinalizers(check: Checker, finalizers: Field): void {
 function checkOwners(check: Checker, references: Field): void {
   let controller: Field | undefined;
   for (const owner of references.items()) {
-    for (const key of ["apiVersion", "kind", "name", "uid"]) check.notEmpty(owner.at(key));
     const flag = owner.at("controller");
     if (flag.boolean !== true) continue;
     if (controller) check.conflict(flag, controller, "two owners are controllers", removal(flag, "the first one is"));

@@ -76,11 +76,10 @@ function remedyFor(name: Field, volumes: string[], uses: Field[]): Remedy {
 }
 
 function checkMount(check: Checker, mount: Field, container: Field): void {
-  check.notEmpty(mount.at("mountPath"));
   const [subPath, expression] = [mount.at("subPath"), mount.at("subPathExpr")];
   for (const path of [subPath, expression]) {
     if (path.raw === "/") check.refuse(path, `${path.key} is absolute`, removal(path, "the whole volume is mounted"));
-    else check.optionalSyntax(path, RELATIVE_PATH, (better) => setting(path, better));
+    else check.syntax(path, RELATIVE_PATH, (better) => setting(path, better));
   }
   if (isSet(subPath) && typeof expression.raw === "string" && expression.raw !== "") {
     check.conflict(subPath, expression, "subPath and subPathExpr exclude each other");
@@ -100,8 +99,6 @@ function checkMount(check: Checker, mount: Field, container: Field): void {
 
 function checkRecursiveReadOnly(check: Checker, mount: Field, propagation: Field): void {
   const recursive = mount.at("recursiveReadOnly");
-  if (!recursive.present) return;
-  check.choice(recursive, ["Disabled", "IfPossible", "Enabled"]);
   if (recursive.string !== "Enabled" && recursive.string !== "IfPossible") return;
   const readOnly = mount.at("readOnly");
   if (readOnly.booleanOr(false) === false) {

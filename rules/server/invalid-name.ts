@@ -83,13 +83,13 @@ function checkNames(check: Checker): void {
   const syntax = nameSyntax(check);
   if (!syntax || metadata.at("annotations", "config.kubernetes.io/local-config").present) return;
 
-  if (!CLUSTER_SCOPED.has(resource.type)) check.optionalSyntax(namespace, DNS_LABEL);
-  if (prefix.present) check.optionalSyntax(prefix, asPrefix(syntax === DNS_LABEL ? syntax : prefixSyntax(syntax)));
+  if (!CLUSTER_SCOPED.has(resource.type)) check.syntax(namespace, DNS_LABEL);
+  if (prefix.present) check.syntax(prefix, asPrefix(syntax === DNS_LABEL ? syntax : prefixSyntax(syntax)));
   if (resource.name && syntax.accepts(resource.name)) {
     if (resource.type === "StatefulSet") checkRoomForRevision(check, resource.name);
   } else if (resource.builtIn || reachesServer(check)) {
     if (isUnset(prefix)) check.required(name, `a name for this ${resource.kind}`);
-    check.optionalSyntax(name, syntax);
+    check.syntax(name, syntax);
   }
 }
 

@@ -74,9 +74,9 @@ function checkRunsToCompletion(check: Checker, pod: Pod): void {
 
 function checkNames(check: Checker, spec: Field): void {
   const account = spec.at("serviceAccountName");
-  check.optionalSyntax(isUnset(account) ? spec.at("serviceAccount") : account, DNS_SUBDOMAIN);
-  check.optionalSyntax(spec.at("nodeName"), DNS_SUBDOMAIN);
-  check.optionalSyntax(spec.at("priorityClassName"), DNS_SUBDOMAIN);
+  check.syntax(isUnset(account) ? spec.at("serviceAccount") : account, DNS_SUBDOMAIN);
+  check.syntax(spec.at("nodeName"), DNS_SUBDOMAIN);
+  check.syntax(spec.at("priorityClassName"), DNS_SUBDOMAIN);
   check.omittableSyntax(spec.at("runtimeClassName"), DNS_SUBDOMAIN);
   for (const gate of spec.at("readinessGates").items()) check.syntax(gate.at("conditionType"), LABEL_KEY);
 
@@ -88,8 +88,8 @@ function checkNames(check: Checker, spec: Field): void {
 }
 
 function checkDns(check: Checker, spec: Field): void {
-  check.optionalSyntax(spec.at("hostname"), DNS_LABEL);
-  check.optionalSyntax(spec.at("subdomain"), DNS_LABEL);
+  check.syntax(spec.at("hostname"), DNS_LABEL);
+  check.syntax(spec.at("subdomain"), DNS_LABEL);
   for (const alias of spec.at("hostAliases").items()) {
     check.syntax(alias.at("ip"), IP_ADDRESS);
     for (const hostname of alias.at("hostnames").items()) check.syntax(hostname, DNS_SUBDOMAIN);

@@ -74,8 +74,7 @@ function checkHandler(check: Checker, owner: Field, handlers: readonly string[])
   // A handler beside its probe is indented too little, and the schema rules move it.
   else if (!handlers.some((key) => sibling(owner, key).present)) reportNoHandler(check, owner, handlers);
 
-  const [exec, httpGet] = [owner.at("exec"), owner.at("httpGet")];
-  if (exec.isMap) check.required(exec.at("command"), "the command to run");
+  const httpGet = owner.at("httpGet");
   check.portOrName(httpGet.at("port"));
   for (const header of httpGet.at("httpHeaders").items()) check.syntax(header.at("name"), HEADER_NAME);
   check.portOrName(owner.at("tcpSocket", "port"));

@@ -48,12 +48,10 @@ function checkRole(check: Checker): void {
   const aggregation = check.resource.at("aggregationRule");
   if (!aggregation.isMap) return;
   const selectors = aggregation.at("clusterRoleSelectors");
-  check.required(selectors, "selectors for the ClusterRoles to combine");
   for (const selector of selectors.items()) checkLabelSelector(check, selector);
 }
 
 function checkRule(check: Checker, rule: Field): void {
-  check.notEmpty(rule.at("verbs"));
   const [urls, groups, resources] = [rule.at("nonResourceURLs"), rule.at("apiGroups"), rule.at("resources")];
   if (isSet(urls)) {
     const other = [resources, groups, rule.at("resourceNames")].find(isSet);
@@ -94,7 +92,6 @@ function checkBinding(check: Checker): void {
     const [kind, name, namespace] = [subject.at("kind"), subject.at("name"), subject.at("namespace")];
     check.choice(kind, ["ServiceAccount", "User", "Group"]);
     if (kind.string === "User" || kind.string === "Group") {
-      check.notEmpty(name);
       checkGroup(check, subject.at("apiGroup"), RBAC_GROUP);
     } else if (kind.string === "ServiceAccount") {
       check.syntax(name, DNS_SUBDOMAIN, () => ({ noFix: "Write the ServiceAccount's own name, without a prefix." }));

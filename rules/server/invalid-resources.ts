@@ -122,7 +122,7 @@ function checkPodClaims(check: Checker, claims: Field[]): void {
   for (const claim of claims) {
     check.syntax(claim.at("name"), DNS_LABEL);
     check.exactlyOne(claim, sources, ["name"]);
-    for (const key of sources) check.optionalSyntax(claim.at(key), DNS_SUBDOMAIN);
+    for (const key of sources) check.syntax(claim.at(key), DNS_SUBDOMAIN);
   }
 }
 
@@ -130,7 +130,7 @@ function checkClaimUses(check: Checker, uses: Field[], pod: Pod): void {
   if (uses.length === 0 || !isEnabled("DynamicResourceAllocation", check.cluster)) return;
   const declared = namesIn(pod.spec.at("resourceClaims"));
   for (const use of uses) {
-    check.optionalSyntax(use.at("request"), DNS_LABEL);
+    check.syntax(use.at("request"), DNS_LABEL);
     const name = use.at("name");
     if (name.string === undefined || !declared || declared.includes(name.string)) continue;
     const meant = nearestWord(name.string, declared);

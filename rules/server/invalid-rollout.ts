@@ -110,11 +110,8 @@ function reportStuck(check: Checker, unavailable: Field, surge: Field, remedy: R
 
 function checkStatefulSet(check: Checker): void {
   const spec = checkCounts(check);
-  check.optionalSyntax(spec.at("serviceName"), DNS_LABEL);
+  check.syntax(spec.at("serviceName"), DNS_LABEL);
   check.range(spec.at("ordinals", "start"), 0);
-  for (const key of ["whenDeleted", "whenScaled"]) {
-    check.optionalChoice(spec.at("persistentVolumeClaimRetentionPolicy", key), ["Retain", "Delete"]);
-  }
 
   const [type, rolling] = [spec.at("updateStrategy", "type"), spec.at("updateStrategy", "rollingUpdate")];
   if (type.string === "OnDelete") check.forbidden(rolling, type, "with the type OnDelete");

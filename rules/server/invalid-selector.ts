@@ -138,7 +138,6 @@ function reportUnmetExpression(check: Checker, expression: Field, labels: Field)
 function checkReplicationController(check: Checker): void {
   const spec = check.resource.at("spec");
   const selector = spec.at("selector");
-  check.required(spec.at("template"), "the pod to run");
   if (!spec.at("template").isMap) return;
   checkLabels(check, selector);
   checkLabelsMatch(check, selector);

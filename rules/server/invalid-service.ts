@@ -100,7 +100,7 @@ function checkExposure(check: Checker, spec: Field, type: string): void {
 function checkAddresses(check: Checker, spec: Field): void {
   for (const address of spec.at("externalIPs").items()) check.syntax(address, ROUTABLE_IP_ADDRESS);
   const [primary, all, families] = [spec.at("clusterIP"), spec.at("clusterIPs"), spec.at("ipFamilies")];
-  check.optionalSyntax(primary, CLUSTER_IP);
+  check.syntax(primary, CLUSTER_IP);
   check.maxItems(all, 2);
   for (const address of all.items()) check.syntax(address, CLUSTER_IP);
   const first = all.at(0);

@@ -96,9 +96,7 @@ function checkStorageKey(check: Checker, storage: Field): void {
 function checkDataSource(check: Checker, source: Field): void {
   if (!source.isMap) return;
   const [group, kind] = [source.at("apiGroup"), source.at("kind")];
-  check.notEmpty(source.at("name"));
-  check.notEmpty(kind);
-  check.optionalSyntax(group, DNS_SUBDOMAIN);
+  check.syntax(group, DNS_SUBDOMAIN);
   if (!isUnset(group) || !kind.string || kind.string === "PersistentVolumeClaim") return;
   const noFix = `Set apiGroup to the group of ${kind.string}.`;
   const remedy = kind.string === "VolumeSnapshot" ? setting(group, "snapshot.storage.k8s.io") : { noFix };
@@ -106,8 +104,8 @@ function checkDataSource(check: Checker, source: Field): void {
 }
 
 function checkAccess(check: Checker, spec: Field): void {
-  check.optionalSyntax(spec.at("storageClassName"), DNS_SUBDOMAIN);
-  check.optionalSyntax(spec.at("volumeAttributesClassName"), DNS_SUBDOMAIN);
+  check.syntax(spec.at("storageClassName"), DNS_SUBDOMAIN);
+  check.syntax(spec.at("volumeAttributesClassName"), DNS_SUBDOMAIN);
   const modes = spec.at("accessModes");
   if (isUnset(modes)) {
     const remedy = setting(modes, ["ReadWriteOnce"], "only one node at a time can mount the volume");
@@ -168,7 +166,6 @@ function checkStorageClass(check: Checker): void {
     check.unique(expressions, "key");
     for (const expression of expressions) {
       check.syntax(expression.at("key"), LABEL_KEY);
-      check.notEmpty(expression.at("values"));
       check.unique(expression.at("values").items());
     }
   }
@@ -176,8 +173,6 @@ function checkStorageClass(check: Checker): void {
 
 function checkDriver(check: Checker): void {
   const spec = check.resource.at("spec");
-  check.choice(spec.at("fsGroupPolicy"), ["ReadWriteOnceWithFSType", "File", "None"]);
-  for (const mode of spec.at("volumeLifecycleModes").items()) check.choice(mode, ["Persistent", "Ephemeral"]);
   const tokens = spec.at("tokenRequests").items();
   check.unique(tokens, "audience");
   for (const token of tokens) check.range(token.at("expirationSeconds"), 600, 2 ** 32);

@@ -52,7 +52,7 @@ function checkToleration(check: Checker, toleration: Field): void {
     check.refuse(key, 'the key "*" is not a wildcard', remedy, { covers: [value] });
     return;
   }
-  check.optionalSyntax(key, LABEL_KEY);
+  check.syntax(key, LABEL_KEY);
 
   if (word === "Equal" && isUnset(key)) reportNoKey(check, toleration);
   else if (word === "Equal") check.syntax(value, LABEL_VALUE);
@@ -61,6 +61,10 @@ function checkToleration(check: Checker, toleration: Field): void {
       ? setting(operator, "Equal", "only a taint with this value is tolerated")
       : removal(value, WIDE_RISK);
     check.conflict(value, operator, "the operator Exists takes no value", remedy);
+  }
+  if (word === "Gt" || word === "Lt") {
+    const noFix = "Turn the gate on, or tolerate the taint with Equal or Exists.";
+    check.gated(operator, "TaintTolerationComparisonOperators", `the operator ${word}`, { noFix });
   }
   checkSeconds(check, toleration.at("tolerationSeconds"), toleration.at("effect"));
 }

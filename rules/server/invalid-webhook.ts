@@ -85,17 +85,10 @@ function checkReviewVersions(check: Checker, list: Field): void {
 function checkClient(check: Checker, client: Field): void {
   check.exactlyOne(client, ["service", "url"], ["caBundle"]);
   const url = client.at("url");
-  check.optionalSyntax(url, WEBHOOK_URL, (better) => setting(url, better, "the webhook must serve TLS"));
-  checkService(check, client.at("service"));
-  check.optionalSyntax(client.at("service", "path"), SERVICE_PATH);
+  check.syntax(url, WEBHOOK_URL, (better) => setting(url, better, "the webhook must serve TLS"));
+  check.port(client.at("service", "port"));
+  check.syntax(client.at("service", "path"), SERVICE_PATH);
   checkBundle(check, client.at("caBundle"));
-}
-
-function checkService(check: Checker, service: Field): void {
-  if (!service.isMap) return;
-  check.required(service.at("name"), "the Service that answers");
-  check.required(service.at("namespace"), "the namespace of the Service");
-  check.port(service.at("port"));
 }
 
 function checkBundle(check: Checker, bundle: Field): void {
@@ -109,7 +102,7 @@ function checkBundle(check: Checker, bundle: Field): void {
 function checkApiService(check: Checker): void {
   const [name, spec] = [check.resource.at("metadata", "name"), check.resource.at("spec")];
   const [group, version] = [spec.at("group"), spec.at("version")];
-  check.requiredSyntax(version, DNS_1035_LABEL, "the version that is served");
+  check.syntax(version, DNS_1035_LABEL);
   if (version.string !== "v1" || name.string !== "v1.")
     check.requiredSyntax(group, DNS_SUBDOMAIN, "the group that is served");
   const proper = `${version.string}.${group.string}`;
@@ -121,7 +114,7 @@ function checkApiService(check: Checker): void {
   check.range(spec.at("versionPriority"), 1, 1000);
 
   const [service, bundle, insecure] = [spec.at("service"), spec.at("caBundle"), spec.at("insecureSkipTLSVerify")];
-  checkService(check, service);
+  check.port(service.at("port"));
   checkBundle(check, bundle);
   if (service.absent) check.forbidden(bundle, service, "without a service");
   if (!insecure.boolean) return;

@@ -83,14 +83,15 @@ export class Checker {
     this.refuse(field, `${name} is ${field.present ? "empty" : "missing"}`, { noFix: `Set ${name} to ${wanted}.` });
   }
 
-  /** For a field whose absence the schema rules report. */
+  /** For a field that may be left out, but not left empty. */
   notEmpty(field: Field): void {
     if (isEmpty(field)) this.refuse(field, `${nameOf(field)} is empty`, { noFix: `Fill in ${nameOf(field)}.` });
   }
 
+  /** An empty string leaves a field unset, so only as a list entry is it judged. */
   syntax(field: Field, syntax: Syntax, mender?: Mender): void {
     const text = textOf(field);
-    if (text === undefined || syntax.accepts(text)) return;
+    if (text === undefined || syntax.accepts(text) || (text === "" && typeof field.key === "string")) return;
     const name = nameOf(field);
     const better = mended(text, syntax);
     const fault = text === "" ? `${name} is empty` : `${name} ${field.shown} is not ${syntax.description}`;
@@ -99,14 +100,9 @@ export class Checker {
     else this.refuse(field, fault, setting(field, better, better === text.trim() ? undefined : RENAME_RISK));
   }
 
-  /** As `syntax`, where an empty string means unset. */
-  optionalSyntax(field: Field, syntax: Syntax, mender?: Mender): void {
-    if (field.raw !== "") this.syntax(field, syntax, mender);
-  }
-
   requiredSyntax(field: Field, syntax: Syntax, wanted: string): void {
     this.required(field, wanted);
-    this.optionalSyntax(field, syntax);
+    this.syntax(field, syntax);
   }
 
   /** Checks the key under which `entry` stands in a map. */

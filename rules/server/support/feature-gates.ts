@@ -1,6 +1,6 @@
 import type { Cluster } from "../../../src/rule.js";
 
-/** The first release in which each gate is on by default. */
+/** The first release in which each gate is on by default. With Infinity, only config turns it on. */
 const ON_BY_DEFAULT_FROM = {
   ClusterTrustBundleProjection: Infinity,
   ContainerRestartRules: 35,
@@ -23,7 +23,8 @@ const ON_BY_DEFAULT_FROM = {
   ProcMountType: 33,
   RelaxedDNSSearchValidation: 33,
   RelaxedEnvironmentVariableValidation: 32,
-  RelaxedServiceNameValidation: 36,
+  RelaxedServiceNameValidation: Infinity,
+  TaintTolerationComparisonOperators: Infinity,
   UserNamespacesSupport: 33,
 };
 

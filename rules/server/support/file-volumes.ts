@@ -6,7 +6,8 @@ import { nameOf } from "./fields.js";
 import { safeFix, setting } from "./remedies.js";
 import { RELATIVE_PATH, type Syntax } from "./syntaxes.js";
 
-const PROJECTIONS = ["secret", "configMap", "downwardAPI", "serviceAccountToken", "clusterTrustBundle"];
+const FILE_SOURCES = ["secret", "configMap", "downwardAPI"];
+const PROJECTIONS = [...FILE_SOURCES, "serviceAccountToken", "clusterTrustBundle"];
 const MAX_MODE = 0o777;
 const TOKEN_SECONDS = { min: 600, max: 2 ** 32 };
 /** In range as decimal numbers, but then they stand for permissions that nobody wants. */
@@ -19,9 +20,7 @@ const FILE_PATH: Syntax = {
 
 export function checkFileVolumes(check: Checker, source: Field): void {
   if (source.key === "projected") checkProjections(check, source);
-  else if (source.key === "secret") check.required(source.at("secretName"), "the Secret to mount");
-  else if (source.key === "configMap") check.required(source.at("name"), "the ConfigMap to mount");
-  else if (source.key !== "downwardAPI") return;
+  else if (!FILE_SOURCES.includes(String(source.key))) return;
   checkMode(check, source.at("defaultMode"));
   checkFiles(check, source);
 }
@@ -29,7 +28,6 @@ export function checkFileVolumes(check: Checker, source: Field): void {
 function checkFiles(check: Checker, source: Field): void {
   for (const file of source.at("items").items()) {
     check.syntax(file.at("path"), FILE_PATH);
-    check.notEmpty(file.at("key"));
     checkMode(check, file.at("mode"));
     if (source.key !== "downwardAPI") continue;
 
@@ -45,9 +43,8 @@ function checkProjections(check: Checker, projected: Field): void {
   const files: Field[] = [];
   for (const projection of projected.at("sources").items()) {
     check.atMostOne(projection, PROJECTIONS);
-    for (const source of ["secret", "configMap", "downwardAPI"].map((key) => projection.at(key))) {
+    for (const source of FILE_SOURCES.map((key) => projection.at(key))) {
       if (!source.isMap) continue;
-      if (source.key !== "downwardAPI") check.required(source.at("name"), "the object to project");
       checkFiles(check, source);
       files.push(...source.at("items").items());
     }

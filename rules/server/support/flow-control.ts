@@ -21,7 +21,6 @@ export function checkFlowSchema(check: Checker): void {
   check.syntax(spec.at("priorityLevelConfiguration", "name"), DNS_SUBDOMAIN);
   check.choice(spec.at("distinguisherMethod", "type"), ["ByUser", "ByNamespace"]);
   for (const rule of spec.at("rules").items()) {
-    check.notEmpty(rule.at("subjects"));
     for (const subject of rule.at("subjects").items()) checkSubject(check, subject);
     const [resourceRules, urlRules] = [rule.at("resourceRules"), rule.at("nonResourceRules")];
     if (isUnset(urlRules)) check.required(resourceRules, "the requests to match, or add nonResourceRules");
@@ -31,11 +30,9 @@ export function checkFlowSchema(check: Checker): void {
 
 function checkSubject(check: Checker, subject: Field): void {
   const kind = subject.at("kind");
-  check.choice(kind, [...SUBJECT_KEYS.keys()]);
   const key = SUBJECT_KEYS.get(kind.string ?? "");
   if (key === undefined) return;
   check.required(subject.at(key), `the ${kind.string} to match`);
-  check.notEmpty(subject.at(key, "name"));
   check.syntax(subject.at(key, "namespace"), DNS_LABEL);
   for (const other of SUBJECT_KEYS.values()) {
     if (other !== key) check.forbidden(subject.at(other), kind, `with the kind ${kind.string}`);
@@ -44,7 +41,6 @@ function checkSubject(check: Checker, subject: Field): void {
 
 function checkMatch(check: Checker, match: Field): void {
   for (const list of ["verbs", "apiGroups", "resources", "nonResourceURLs"].map((key) => match.at(key))) {
-    check.notEmpty(list);
     checkLoneWildcard(check, list);
   }
   for (const verb of match.at("verbs").items()) check.choice(verb, VERBS);

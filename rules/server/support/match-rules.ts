@@ -13,12 +13,10 @@ export function checkMatching(check: Checker, owner: Field): void {
   checkLabelSelector(check, owner.at("objectSelector"));
   for (const rule of ["rules", "resourceRules", "excludeResourceRules"].flatMap((key) => owner.at(key).items())) {
     for (const list of ["operations", "apiGroups", "apiVersions"].map((key) => rule.at(key))) {
-      check.required(list, 'the ones to match, or "*"');
       checkLoneWildcard(check, list);
     }
     for (const version of rule.at("apiVersions").items()) check.notEmpty(version);
     checkResources(check, rule.at("resources"));
-    check.choice(rule.at("scope"), ["Cluster", "Namespaced", "*"]);
     check.unique(rule.at("resourceNames").items());
   }
 }
@@ -28,7 +26,6 @@ export function checkMatchConditions(check: Checker, conditions: Field): void {
   check.unique(conditions.items(), "name");
   for (const condition of conditions.items()) {
     check.syntax(condition.at("name"), LABEL_KEY);
-    check.notEmpty(condition.at("expression"));
   }
 }
 
@@ -42,7 +39,6 @@ export function checkLoneWildcard(check: Checker, list: Field, wildcard = "*"): 
 }
 
 function checkResources(check: Checker, list: Field): void {
-  check.required(list, 'the resources to match, or "*"');
   checkLoneWildcard(check, list, "*/*");
   const items = list.items();
   for (const [index, item] of items.entries()) {

@@ -7,7 +7,6 @@ import { DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE } from "./syntaxes.js";
 /** A set of terms that a node must meet, in a pod or a PersistentVolume. */
 export function checkNodeSelector(check: Checker, selector: Field): void {
   const terms = selector.at("nodeSelectorTerms");
-  check.notEmpty(terms);
   for (const term of terms.items()) {
     checkNodeSelectorTerm(check, term);
     // Servers before 1.33 accept a value that no label can have, and then the term matches no node.

@@ -12,7 +12,6 @@ const LINUX_ONLY = [
 /** Settings that belong to one operating system, and Windows' own. */
 export function checkOperatingSystem(check: Checker, pod: Pod): void {
   const os = pod.spec.at("os", "name");
-  check.choice(os, ["linux", "windows"]);
   const contexts = [pod.spec, ...pod.containers].map((owner) => owner.at("securityContext"));
   if (os.string === "windows") {
     const settings = [

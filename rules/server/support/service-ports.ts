@@ -36,7 +36,7 @@ export function checkServicePorts(check: Checker, spec: Field, type: string | un
 /** What the ports of a Service and of Endpoints have in common. */
 export function checkPortList(check: Checker, ports: Field[]): void {
   for (const port of ports) {
-    check.optionalSyntax(port.at("name"), DNS_LABEL);
+    check.syntax(port.at("name"), DNS_LABEL);
     check.port(port.at("port"));
     check.omittableSyntax(port.at("appProtocol"), LABEL_KEY);
   }

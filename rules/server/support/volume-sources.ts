@@ -4,32 +4,12 @@ import type { Checker } from "./checker.js";
 import { isSet } from "./fields.js";
 import { ABSOLUTE_PATH, CSI_DRIVER, PATH_WITHOUT_BACKSTEPS, RELATIVE_PATH, type Syntax } from "./syntaxes.js";
 
-/** The sources that both a pod and a PersistentVolume may have, with the fields that each needs filled in. */
-const NEEDED_FIELDS = new Map<string, readonly string[]>([
-  ["awsElasticBlockStore", ["volumeID"]],
-  ["azureDisk", ["diskName", "diskURI"]],
-  ["azureFile", ["secretName", "shareName"]],
-  ["cephfs", ["monitors"]],
-  ["cinder", ["volumeID"]],
-  ["csi", ["volumeHandle"]],
-  ["fc", []],
-  ["flexVolume", ["driver"]],
-  ["flocker", []],
-  ["gcePersistentDisk", ["pdName"]],
-  ["glusterfs", ["endpoints", "path"]],
-  ["hostPath", []],
-  ["iscsi", ["targetPortal"]],
-  ["nfs", ["server"]],
-  ["photonPersistentDisk", ["pdID"]],
-  ["portworxVolume", ["volumeID"]],
-  ["quobyte", ["registry", "volume"]],
-  ["rbd", ["monitors", "image"]],
-  ["scaleIO", ["gateway", "system"]],
-  ["storageos", []],
-  ["vsphereVolume", ["volumePath"]],
-]);
-
-export const SHARED_SOURCES = [...NEEDED_FIELDS.keys()];
+/** The sources that both a pod and a PersistentVolume may have. */
+export const SHARED_SOURCES = [
+  ...["awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "csi", "fc", "flexVolume", "flocker"],
+  ...["gcePersistentDisk", "glusterfs", "hostPath", "iscsi", "nfs", "photonPersistentDisk", "portworxVolume"],
+  ...["quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume"],
+];
 
 const ISCSI_NAME: Syntax = {
   description: 'an iSCSI name, such as "iqn.2001-04.com.example:disk1"',
@@ -48,7 +28,6 @@ const BLOB_DISK: Syntax = {
 
 /** Checks a volume source that is a map, by its key. */
 export function checkVolumeSource(check: Checker, source: Field): void {
-  for (const key of NEEDED_FIELDS.get(String(source.key)) ?? []) check.notEmpty(source.at(key));
   switch (source.key) {
     case "hostPath":
     case "local":
@@ -57,12 +36,6 @@ export function checkVolumeSource(check: Checker, source: Field): void {
     case "emptyDir":
       checkNotNegative(check, source.at("sizeLimit"));
       break;
-    case "persistentVolumeClaim":
-      check.notEmpty(source.at("claimName"));
-      break;
-    case "ephemeral":
-      check.required(source.at("volumeClaimTemplate"), "the claim to create");
-      break;
     case "nfs":
       check.syntax(source.at("path"), ABSOLUTE_PATH);
       break;
@@ -70,8 +43,7 @@ export function checkVolumeSource(check: Checker, source: Field): void {
       check.syntax(source.at("driver"), CSI_DRIVER);
       break;
     case "gitRepo":
-      check.notEmpty(source.at("repository"));
-      check.optionalSyntax(source.at("directory"), RELATIVE_PATH);
+      check.syntax(source.at("directory"), RELATIVE_PATH);
       break;
     case "awsElasticBlockStore":
     case "gcePersistentDisk":
@@ -100,7 +72,7 @@ export function checkVolumeSource(check: Checker, source: Field): void {
 
 function checkAzureDisk(check: Checker, source: Field): void {
   const kind = source.at("kind").stringOr("Shared");
-  if (kind !== undefined) check.optionalSyntax(source.at("diskURI"), kind === "Managed" ? MANAGED_DISK : BLOB_DISK);
+  if (kind !== undefined) check.syntax(source.at("diskURI"), kind === "Managed" ? MANAGED_DISK : BLOB_DISK);
 }
 
 function checkIscsi(check: Checker, source: Field): void {
