@@ -2,6 +2,19 @@ import { expect } from "vitest";
 import { dedent } from "../../../src/support/dedent.js";
 import { lintFiles } from "../../support/lint-files.js";
 
+export const CORPUS_CHARTS = [
+  "flannel/chart/kube-flannel",
+  "ingress-nginx/charts/ingress-nginx",
+  "kosmos/charts/kosmos",
+  "liqo/deployments/liqo",
+  "microservices-demo/helm-chart",
+  "openyurt/charts/yurt-iot-dock",
+  "openyurt/charts/yurt-manager",
+  "openyurt/charts/yurthub",
+];
+/** Liqo's chart renders only with a tag. */
+export const CORPUS_SET = ["tag=v1.0.0"];
+
 export const chartFile = (name = "web", more = "") => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n${more}`;
 
 /** A CNI DaemonSet whose pod spec starts on line 11 with these lines, written as if in column 0. */

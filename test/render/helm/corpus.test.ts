@@ -7,20 +7,8 @@ import { parse } from "yaml";
 import { lint } from "../../../src/index.js";
 import { CORPUS, describeWith } from "../../support/requirements.js";
 import { scratch } from "../../support/scratch.js";
-import { placesIn } from "./charts.js";
+import { CORPUS_CHARTS, CORPUS_SET, placesIn } from "./charts.js";
 
-const CHARTS = [
-  "flannel/chart/kube-flannel",
-  "ingress-nginx/charts/ingress-nginx",
-  "kosmos/charts/kosmos",
-  "liqo/deployments/liqo",
-  "microservices-demo/helm-chart",
-  "openyurt/charts/yurt-iot-dock",
-  "openyurt/charts/yurt-manager",
-  "openyurt/charts/yurthub",
-];
-/** Liqo's chart renders only with a tag. */
-const SET = ["tag=v1.0.0"];
 const ROUNDS = Number(process.env.KUBEMEND_PLANT_ROUNDS ?? 1);
 const PLANTS_PER_ROUND = 12;
 
@@ -29,7 +17,8 @@ const copyOf = (folder) => scratch(textsIn(join(CORPUS, folder)));
 
 const read = (cwd, file) => readFileSync(join(cwd, file), "utf8");
 const helmTemplate = (cwd, ...flags) =>
-  spawnSync("helm", ["template", cwd, `--set=${SET}`, ...flags], { encoding: "utf8", maxBuffer: 1 << 28 }).stdout;
+  spawnSync("helm", ["template", cwd, `--set=${CORPUS_SET}`, ...flags], { encoding: "utf8", maxBuffer: 1 << 28 })
+    .stdout;
 
 function textsIn(cwd) {
   const entries = readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
@@ -58,7 +47,7 @@ async function plantAndLint(cwd, texts, plants) {
   for (const { file, line, text } of plants) lines[file][line - 1] = text;
   for (const file in lines) writeFileSync(join(cwd, file), lines[file].join("\n"));
   const rendered = helmTemplate(cwd);
-  const { findings } = await lint({ cwd, set: SET });
+  const { findings } = await lint({ cwd, set: CORPUS_SET });
   for (const file in lines) writeFileSync(join(cwd, file), texts[file]);
   return findings.flatMap((finding) => {
     const causes = plants.filter(({ sign }) => rendered.includes(sign) && isAbout(finding, sign));
@@ -77,10 +66,10 @@ describeWith(["helm", "corpus"], "real charts", () => {
   it("all render and are traced, and findings land on planted faults", { timeout: 120_000 * ROUNDS }, async () => {
     const kinds = { templates: (file) => file.startsWith("templates/"), values: (file) => file === "values.yaml" };
     const results = { templates: [], values: [] };
-    for (const chart of CHARTS) {
+    for (const chart of CORPUS_CHARTS) {
       const cwd = copyOf(join("real", chart));
       const texts = textsIn(cwd);
-      expect(await lint({ cwd, set: SET })).toMatchObject({ failures: [], unchecked: [] });
+      expect(await lint({ cwd, set: CORPUS_SET })).toMatchObject({ failures: [], unchecked: [] });
       for (const [kind, isWanted] of Object.entries(kinds)) {
         const possible = possiblePlants(texts, isWanted);
         const size = Math.min(PLANTS_PER_ROUND, possible.length);
