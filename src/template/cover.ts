@@ -8,7 +8,7 @@ const MAX_PASSES = 48;
 const MAX_CHARACTERS_REREAD = 2_000_000;
 
 /** How much of one file may still be read a second time or more. */
-export interface Budget {
+interface Budget {
   characters: number;
 }
 

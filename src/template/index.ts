@@ -15,7 +15,7 @@ export { type Dialect, type Tag, TemplateError } from "./tag.js";
 
 const TOO_MANY_BRANCHES = "it has too many branches to read them all";
 
-export interface TemplateDocument extends PlacedDocument {
+interface TemplateDocument extends PlacedDocument {
   /** Shared by the readings of one document. */
   readonly variantOf: object;
 }

@@ -4,7 +4,7 @@ import { type Branch, lineageOf, oppositeOf } from "./outline.js";
 /** The ids of the branches that one reading takes. */
 export type Pass = ReadonlySet<number>;
 
-export interface PassRequest {
+interface PassRequest {
   /** Taken whatever its condition says, since one name can mean two things in two places. */
   readonly target: Branch | undefined;
   /** Left out, unless the target is within them. */
