@@ -45,7 +45,7 @@ function mapsEqual(a: CelMap, b: CelMap): boolean {
   });
 }
 
-export function areComparable(a: string, b: string): boolean {
+function areComparable(a: string, b: string): boolean {
   return a === b ? ORDERED.has(a) : NUMERIC.has(a) && NUMERIC.has(b);
 }
 

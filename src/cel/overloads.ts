@@ -5,7 +5,7 @@ import { fail } from "./signals.js";
 import type { CelValue } from "./values.js";
 
 /** It takes the receiver, if there is one, and then the arguments, each of the type that its signature gives. */
-export type Implementation = (...args: never[]) => CelValue;
+type Implementation = (...args: never[]) => CelValue;
 
 /**
  * Functions by signature: `size(list): int`, a method `list.size(): int`, an operator `+(int, int): int`, or a function

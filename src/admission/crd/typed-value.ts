@@ -8,7 +8,7 @@ import { escapeName } from "./field-names.js";
 
 const ANY: ValueMap = {};
 
-export function schemaOfChild(schema: ValueMap, key: string | number | undefined): ValueMap {
+function schemaOfChild(schema: ValueMap, key: string | number | undefined): ValueMap {
   const child =
     typeof key === "string" ? (childOf(schema.properties, key) ?? schema.additionalProperties) : schema.items;
   return isMap(child) ? child : ANY;
