@@ -2,6 +2,7 @@ import { lineEnd } from "../../src/model/text.js";
 import { defineTextRule, type TextProblem } from "../../src/rule.js";
 import type { ReadError } from "../../src/yaml/document.js";
 import { nonObject } from "../../src/yaml/non-object.js";
+import { readsOnceFilledIn } from "../../src/yaml/placeholders.js";
 import { findRepair } from "../../src/yaml/repair/repair.js";
 import { trimEnd } from "../../src/yaml/trivia.js";
 import { remedyFrom } from "./text-fix.js";
@@ -18,7 +19,8 @@ document that is not an object.
 
 The fix undoes the slip: a tab, a stray indent, or a missing quote, colon, space, comma or bracket. It is safe where
 one reading is far likelier than any other, and unsafe where the text could be mended to mean different things.
-A template that cannot be read is listed as unchecked instead.`,
+A template that cannot be read is listed as unchecked instead, and a document that only its placeholders (\`\${VAR}\`)
+keep from being read gets a note.`,
   example: `apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -43,6 +45,15 @@ function syntaxProblem(text: string, error: ReadError): TextProblem {
   };
   const conflict = text.search(CONFLICT_MARKER);
   if (conflict >= 0) return { ...problemAt(conflict, "it holds a merge conflict"), noFix: "Resolve the conflict." };
+
+  if (readsOnceFilledIn(text)) {
+    return {
+      at: problemAt(error.offset, error.reason).at,
+      severity: "info",
+      message: "this document is not YAML until its placeholders are replaced, so it was not checked",
+      noFix: "Lint the text that comes out of the substitution.",
+    };
+  }
 
   const repair = findRepair(text, error);
   const { offset, reason } = repair ?? error;

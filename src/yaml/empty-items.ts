@@ -5,7 +5,8 @@ import type { Listener } from "./parser-state.js";
 import { isBlank, skipTrivia } from "./trivia.js";
 
 const FILLER = " \uE005";
-const BARE_DASH = / -(?=[ \t]*[\r\n]|[ \t]+#)/g;
+const BARE_DASH = / -(?=[ \t]*[\r\n]|[ \t]+#)/;
+const DASHES_ALONE = /^[ -]* -(?=[ \t]*$|[ \t]+#)/gm;
 
 export interface Filled {
   readonly text: string;
@@ -16,7 +17,10 @@ export interface Filled {
 }
 
 export function fillEmptyItems(text: string): Filled | undefined {
-  const dashes = [...text.matchAll(BARE_DASH)].map(({ index }) => index + 1).filter((dash) => endsList(text, dash));
+  if (text.search(BARE_DASH) < 0) return undefined;
+  const dashes = [...text.matchAll(DASHES_ALONE)]
+    .map(({ 0: dashes, index }) => index + dashes.length - 1)
+    .filter((dash) => endsList(text, dash));
   if (dashes.length === 0) return undefined;
   const fillerEnds = dashes.map((dash, index) => dash + 1 + (index + 1) * FILLER.length);
   const original = (offset: number) => offset - countUpTo(fillerEnds, offset) * FILLER.length;
@@ -44,8 +48,7 @@ export function fillEmptyItems(text: string): Filled | undefined {
 function endsList(text: string, dash: number): boolean {
   const next = skipTrivia(text, dash + 1);
   if (text[next] !== "-" || !isBlank(text[next + 1] ?? " ")) return false;
-  const start = lineStart(text, dash);
-  return next - lineStart(text, next) < dash - start && /^[ -]*$/.test(text.slice(start, dash));
+  return next - lineStart(text, next) < dash - lineStart(text, dash);
 }
 
 function countUpTo(sorted: readonly number[], limit: number): number {

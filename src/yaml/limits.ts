@@ -23,9 +23,10 @@ export function pastLimit(limit: keyof typeof LIMITS, offset: number): Unreadabl
   return new Unreadable("limit", offset, `it is past the limit of ${amount} ${LIMIT_NAMES[limit]}`);
 }
 
-/** How many nodes the documents of one file hold so far, with aliases expanded. */
+/** How many nodes the documents of one file hold so far, with aliases expanded, and how many of those aliases add. */
 export interface NodeCount {
   nodes: number;
+  aliasNodes: number;
 }
 
 interface Extent {
@@ -38,7 +39,7 @@ export function enforceLimits(file: NodeCount): Listener {
   const anchored = new Map<unknown, Extent>();
   const open: { readonly sizeBefore: number; height: number }[] = [];
   let size = 0;
-  let aliasNodes = 0;
+  const aliasNodesBefore = file.aliasNodes;
 
   return (event, { kind, anchor, result, position }) => {
     if (event === "open") {
@@ -57,13 +58,14 @@ export function enforceLimits(file: NodeCount): Listener {
     const height = node.height + own.height;
     size += own.nodes;
     file.nodes += own.nodes;
-    if (isAlias) aliasNodes += own.nodes;
+    if (isAlias) file.aliasNodes += own.nodes;
     if (anchor !== null) anchored.set(result, { nodes: size - node.sizeBefore, height });
     const parent = open.at(-1);
     if (parent) parent.height = Math.max(parent.height, height);
 
     if (open.length + height > LIMITS.nesting) throw pastLimit("nesting", position);
-    if (aliasNodes > LIMITS.aliasNodesPerDocument) throw pastLimit("aliasNodesPerDocument", position);
+    if (file.aliasNodes - aliasNodesBefore > LIMITS.aliasNodesPerDocument)
+      throw pastLimit("aliasNodesPerDocument", position);
     if (file.nodes > LIMITS.nodesPerFile) throw pastLimit("nodesPerFile", position);
   };
 }

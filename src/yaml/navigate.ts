@@ -46,9 +46,13 @@ interface Winner {
 }
 
 /** For each key of a map, the entry that gives its value. Whatever comes later wins, even a `<<`. */
-export const winningEntries: (map: MapNode) => ReadonlyMap<string, Winner> = memoize((map) => {
+export function winningEntries(map: MapNode): ReadonlyMap<string, Winner> {
+  return winnersAmong(map.entries);
+}
+
+const winnersAmong = memoize((entries: readonly MapEntry[]): ReadonlyMap<string, Winner> => {
   const winners = new Map<string, Winner>();
-  for (const entry of map.entries) {
+  for (const entry of entries) {
     if (!entry.merge) winners.set(entry.name, { entry, merged: false });
     else for (const [name, merged] of mergedEntries(entry)) winners.set(name, { entry: merged, merged: true });
   }

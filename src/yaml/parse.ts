@@ -33,7 +33,7 @@ export interface Source {
   readonly spelling: string;
 }
 
-export interface Parsed extends Source {
+interface Parsed extends Source {
   /** The last of a repeated key has won. `<<` is still an ordinary key. */
   readonly value: Value | undefined;
   readonly repeatsKeys: boolean;

@@ -1,8 +1,9 @@
-import { HOLE, isMap } from "../model/value.js";
-import { type PlacedDocument, type ReadError, Unreadable, type YamlDocument } from "./document.js";
+import { HOLE, isMap, type Value } from "../model/value.js";
+import { type PlacedDocument, type ReadError, Unreadable, type YamlDocument, type YamlNode } from "./document.js";
+import { buildLargeTree } from "./large-tree.js";
 import { enforceLimits, LIMITS, type NodeCount, pastLimit } from "./limits.js";
 import { nodeValue } from "./node-value.js";
-import { type Parsed, parse } from "./parse.js";
+import { parse } from "./parse.js";
 import { combine } from "./parser-state.js";
 import { characterRefusal, firstRefusal, mayBeRefused, watchForRefusals } from "./refusals.js";
 import { contentEnd, splitDocuments } from "./split.js";
@@ -11,6 +12,7 @@ import { skipTrivia } from "./trivia.js";
 
 export { splitDocuments };
 
+const LARGE_DOCUMENT = 4_000_000;
 const MAY_HAVE_ANCHOR = /(?<![^\s,:[{])&[^\s&]/;
 const MAY_HAVE_MERGE = /<<[ \t]*:/;
 
@@ -48,29 +50,35 @@ interface File extends NodeCount {
 }
 
 function newFile(text: string): File {
-  return { nodes: 0, isLarge: text.length > LIMITS.nodesPerFile };
+  return { nodes: 0, aliasNodes: 0, isLarge: text.length > LIMITS.nodesPerFile };
+}
+
+interface Content {
+  readonly value: Value | undefined;
+  readonly repeatsKeys: boolean;
+  tree(): YamlNode;
 }
 
 function read(text: string, masked: boolean, file: File): YamlDocument {
   try {
-    return toDocument(text, masked, { parsed: readContent(text, masked, file) });
+    return toDocument(text, masked, { content: readContent(text, masked, file) });
   } catch (error) {
     if (error instanceof Unreadable) return toDocument(text, masked, { error });
     throw error;
   }
 }
 
-function readContent(whole: string, masked: boolean, file: File): Parsed {
+function readContent(whole: string, masked: boolean, file: File): Content {
   const text = whole.slice(0, contentEnd(whole));
   if (text.startsWith("---")) throw new Unreadable("syntax", 0, "only a comment may follow `---` on its line");
   if (!masked) checkFraming(text, whole);
 
   const needsCount = file.isLarge || (text.includes("&") && MAY_HAVE_ANCHOR.test(text));
   const needsWatch = !masked && mayBeRefused(text);
-  const nodesBefore = file.nodes;
+  const before = { ...file };
   let refusals: Unreadable[] = [];
   const parsed = parse(text, () => {
-    file.nodes = nodesBefore;
+    Object.assign(file, before);
     refusals = [];
     return combine(
       needsCount ? enforceLimits(file) : undefined,
@@ -81,7 +89,9 @@ function readContent(whole: string, masked: boolean, file: File): Parsed {
   if (refusal && !isJson(text)) throw refusal;
 
   const needsTree = (masked && text.includes(HOLE)) || (text.includes("<<") && MAY_HAVE_MERGE.test(text));
-  return needsTree ? { ...parsed, value: nodeValue(buildTree(parsed), masked) } : parsed;
+  const isLarge = text.length > LARGE_DOCUMENT && file.aliasNodes === before.aliasNodes;
+  const tree = () => (isLarge ? buildLargeTree : buildTree)(parsed);
+  return { value: needsTree ? nodeValue(tree(), masked) : parsed.value, repeatsKeys: parsed.repeatsKeys, tree };
 }
 
 function checkFraming(content: string, whole: string): void {
@@ -104,16 +114,16 @@ function isJson(text: string): boolean {
 function toDocument(
   text: string,
   masked: boolean,
-  { parsed, error }: { parsed?: Parsed; error?: ReadError },
+  { content, error }: { content?: Content; error?: ReadError },
 ): YamlDocument {
-  const value = parsed?.value ?? undefined;
+  const value = content?.value ?? undefined;
   return {
     text,
     view: text,
     value,
     error,
-    repeatsKeys: parsed?.repeatsKeys,
-    tree: () => (parsed && value !== undefined ? buildTree(parsed) : undefined),
+    repeatsKeys: content?.repeatsKeys,
+    tree: content && value !== undefined ? content.tree : () => undefined,
     reread: masked ? readMasked : readDocument,
   };
 }

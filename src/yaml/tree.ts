@@ -17,14 +17,13 @@ interface OpenNode {
 
 type Collection = MapNode | ListNode;
 
+/** Decides what the parent holds of a finished collection. */
+type Keep = (collection: Collection, state: ParserState) => Collection;
+
 /** The nodes of a document that is known to parse. */
-export function buildTree(source: Source): YamlNode {
+export function buildTree(source: Source, keep: Keep = (collection) => collection): YamlNode {
   const roots: YamlNode[] = [];
-  runParser(
-    source,
-    true,
-    assembleNodes(source.text, roots, (collection) => collection),
-  );
+  runParser(source, true, assembleNodes(source.text, roots, keep));
   return roots[0] ?? emptyAt(0);
 }
 
@@ -39,11 +38,10 @@ export function visitCollections(text: string, visit: (collection: Collection) =
 interface Assembly {
   readonly text: string;
   readonly anchors: Map<string, YamlNode>;
-  /** What the parent holds of a finished collection. */
-  readonly keep: (collection: Collection) => Collection;
+  readonly keep: Keep;
 }
 
-function assembleNodes(text: string, roots: YamlNode[], keep: Assembly["keep"]): Listener {
+function assembleNodes(text: string, roots: YamlNode[], keep: Keep): Listener {
   const assembly: Assembly = { text, anchors: new Map(), keep };
   const open: OpenNode[] = [{ opened: 0, children: roots }];
   return (event, state) => {
@@ -80,7 +78,7 @@ function closeNode({ text, anchors, keep }: Assembly, { opened, children }: Open
     const style = STYLES[text[start] as string] ?? "plain";
     node = { kind: "scalar", style, value: state.result, start, end: trimEnd(text, state.position) };
   } else if (state.kind !== null) {
-    node = tried ?? keep((state.kind === "mapping" ? mapNode : listNode)(text, start, children, state));
+    node = tried ?? keep((state.kind === "mapping" ? mapNode : listNode)(text, start, children, state), state);
   } else if (text[start] === "*" && start < state.position) {
     const end = tokenEnd(ALIAS_NAME, text, start + 1);
     const name = text.slice(start + 1, end);
