@@ -8,7 +8,7 @@ import type { MapEntry, YamlDocument } from "../../src/yaml/document.js";
 import { spliceBetween } from "../../src/yaml/splice-between.js";
 import { remedyFrom } from "./text-fix.js";
 
-const BY_HAND = "Join the entries by hand, so that the key is written once.";
+export const BY_HAND = "Join the entries by hand, so that the key is written once.";
 
 /** The fix that leaves one entry of a repeated key. The others get spare names, so that the editor can address them. */
 export function joinEntries(
@@ -17,10 +17,10 @@ export function joinEntries(
   entries: readonly MapEntry[],
   areEqual: boolean,
 ): Remedy<TextFix> {
-  const last = entries.at(-1) as MapEntry;
-  const isMerge =
-    !areEqual && last.value.kind !== "scalar" && entries.every(({ value }) => value.kind === last.value.kind);
-  const kept = areEqual || isMerge ? (entries[0] as MapEntry) : last;
+  const filled = entries.filter(({ value }) => value.end > value.start);
+  const kind = filled[0]?.value.kind;
+  const isMerge = !areEqual && (kind === "map" || kind === "list") && filled.every(({ value }) => value.kind === kind);
+  const kept = (isMerge ? filled[0] : entries.at(areEqual ? 0 : -1)) as MapEntry;
   const others = entries.filter((entry) => entry !== kept);
   const spareName = ({ key }: MapEntry) => `repeated-key-at-${key.start}`;
   const renames = others.map((entry) => ({ start: entry.key.start, end: entry.key.end, text: spareName(entry) }));
@@ -31,7 +31,10 @@ export function joinEntries(
         [...path, spareName(entry)],
         [...path, kept.name],
       ];
-      const merges = isMerge ? mergeEdits(from, to, valueAt(draft.value, from), valueAt(draft.value, to)) : [];
+      const merges =
+        isMerge && filled.includes(entry)
+          ? mergeEdits(from, to, valueAt(draft.value, from), valueAt(draft.value, to))
+          : [];
       draft = editDocument(draft, [...merges, remove(from)], { faultAt: draft.text.indexOf(spareName(entry)) });
     }
   } catch (error) {

@@ -1,6 +1,7 @@
 import { defineTextRule, listWords } from "../../src/rule.js";
 import { overriddenByMerge, underSameConditions, writtenMaps } from "../../src/yaml/lost-entries.js";
 import { moveMergeFirst } from "../../src/yaml/move-merge.js";
+import { mayHaveMerge } from "../../src/yaml/navigate.js";
 import { remedyFrom } from "./text-fix.js";
 
 export default defineTextRule({
@@ -22,7 +23,7 @@ data:
   <<: *defaults
 `,
   checkText({ document, report }) {
-    if (!document.view.includes("<<") || !/<<[ \t]*:/.test(document.view)) return;
+    if (!mayHaveMerge(document.view)) return;
     for (const { map, path } of writtenMaps(document.tree())) {
       for (const merge of map.entries.filter((entry) => entry.merge)) {
         const lost = overriddenByMerge(document, map, merge);

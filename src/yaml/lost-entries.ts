@@ -5,7 +5,7 @@ import type { MapEntry, MapNode, YamlDocument, YamlNode } from "./document.js";
 import { mergedEntries, winningEntries } from "./navigate.js";
 import { nodeValue } from "./node-value.js";
 
-export interface PlacedMap {
+interface PlacedMap {
   readonly map: MapNode;
   readonly path: Path;
 }
@@ -35,7 +35,7 @@ function conditionsOf({ template }: YamlDocument, { key }: MapEntry): readonly n
 }
 
 /** Whether one of the two entries is written whenever the other is. */
-export function writtenTogether(document: YamlDocument, a: MapEntry, b: MapEntry): boolean {
+function writtenTogether(document: YamlDocument, a: MapEntry, b: MapEntry): boolean {
   const [first, second] = [conditionsOf(document, a), conditionsOf(document, b)];
   return startsWithPath(first, second) || startsWithPath(second, first);
 }
@@ -73,6 +73,14 @@ export function runTogetherObjects(document: YamlDocument, root: YamlNode | unde
 
 function isObject(keys: ReadonlyMap<string, MapEntry>): boolean {
   return keys.has("apiVersion") && keys.has("kind") && keys.size > 2;
+}
+
+/** In a list item that is two items run together, the entry that should have had a dash. */
+export function entryWithoutDash(map: MapNode, repeated: readonly MapEntry[][]): MapEntry | undefined {
+  const [first, second] = repeated[0] ?? [];
+  if (map.flow || repeated.length < 2 || !second || first !== map.entries[0]) return undefined;
+  const isBefore = (entry: MapEntry | undefined) => entry !== undefined && entry.key.start < second.key.start;
+  return repeated.every((entries) => isBefore(entries[0]) && !isBefore(entries[1])) ? second : undefined;
 }
 
 /** The entries above a `<<` whose values it replaces with different ones. */

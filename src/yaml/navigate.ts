@@ -59,6 +59,11 @@ const winnersAmong = memoize((entries: readonly MapEntry[]): ReadonlyMap<string,
   return winners;
 });
 
+/** A quick test that spares most documents the building of their tree. */
+export function mayHaveMerge(text: string): boolean {
+  return text.includes("<<") && /<<[ \t]*:/.test(text);
+}
+
 /** What a `<<` brings in, by key. Of a list of maps, the first wins. */
 export function mergedEntries(merge: MapEntry): Map<string, MapEntry> {
   const entries = new Map<string, MapEntry>();

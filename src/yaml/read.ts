@@ -2,6 +2,7 @@ import { HOLE, isMap, type Value } from "../model/value.js";
 import { type PlacedDocument, type ReadError, Unreadable, type YamlDocument, type YamlNode } from "./document.js";
 import { buildLargeTree } from "./large-tree.js";
 import { enforceLimits, LIMITS, type NodeCount, pastLimit } from "./limits.js";
+import { mayHaveMerge } from "./navigate.js";
 import { nodeValue } from "./node-value.js";
 import { parse } from "./parse.js";
 import { combine } from "./parser-state.js";
@@ -13,8 +14,7 @@ import { skipTrivia } from "./trivia.js";
 export { splitDocuments };
 
 const LARGE_DOCUMENT = 4_000_000;
-const MAY_HAVE_ANCHOR = /(?<![^\s,:[{])&[^\s&]/;
-const MAY_HAVE_MERGE = /<<[ \t]*:/;
+const MAY_HAVE_ALIAS = /\*(?<![^\s,:[{]\*)[^ \t\r\n,\]}]/;
 
 /** The documents of a file, empty ones included. A file past a limit on files is one document with that error. */
 export function readYaml(text: string): PlacedDocument[] {
@@ -73,7 +73,7 @@ function readContent(whole: string, masked: boolean, file: File): Content {
   if (text.startsWith("---")) throw new Unreadable("syntax", 0, "only a comment may follow `---` on its line");
   if (!masked) checkFraming(text, whole);
 
-  const needsCount = file.isLarge || (text.includes("&") && MAY_HAVE_ANCHOR.test(text));
+  const needsCount = file.isLarge || (text.includes("&") && MAY_HAVE_ALIAS.test(text));
   const needsWatch = !masked && mayBeRefused(text);
   const before = { ...file };
   let refusals: Unreadable[] = [];
@@ -88,7 +88,7 @@ function readContent(whole: string, masked: boolean, file: File): Content {
   const refusal = firstRefusal(refusals);
   if (refusal && !isJson(text)) throw refusal;
 
-  const needsTree = (masked && text.includes(HOLE)) || (text.includes("<<") && MAY_HAVE_MERGE.test(text));
+  const needsTree = (masked && text.includes(HOLE)) || mayHaveMerge(text);
   const isLarge = text.length > LARGE_DOCUMENT && file.aliasNodes === before.aliasNodes;
   const tree = () => (isLarge ? buildLargeTree : buildTree)(parsed);
   return { value: needsTree ? nodeValue(tree(), masked) : parsed.value, repeatsKeys: parsed.repeatsKeys, tree };

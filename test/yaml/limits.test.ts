@@ -11,6 +11,7 @@ describe("the limits of a document", () => {
     ["an alias bomb", bomb(30), "500,000 nodes added by aliases"],
     ["many aliases of a long string", `a: &a ${"x".repeat(100_000)}\nb: [${"*a,".repeat(1000)}]`, "added by aliases"],
     ["a merge bomb", `a0: &a0 {k: v}\n${lines(40, (i) => `a${i + 1}: &a${i + 1} {<<: [*a${i}, *a${i}]}`)}`, "aliases"],
+    ["a bomb with odd names", bomb(30).replaceAll(/([&*])a/g, "$1&a"), "added by aliases"],
     ["a cycle", "a: &a\n  b: *a\n", "inside its own anchor"],
     ["a cycle through a merge", "a: &a {<<: *a}", "inside its own anchor"],
     ["deep brackets", "[".repeat(100_000), "300 levels of nesting"],

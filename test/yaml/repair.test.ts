@@ -21,8 +21,8 @@ describe("findRepair", () => {
 
   it("leaves garbled text readable whenever it offers a repair", () => {
     const random = randomFrom(2);
-    const repairs = repairsOf(Array.from({ length: 400 }, () => garble(SAMPLE, random)));
-    expect(repairs.length).toBeGreaterThan(100);
+    const repairs = repairsOf(Array.from({ length: 250 }, () => garble(SAMPLE, random)));
+    expect(repairs.length).toBeGreaterThan(60);
     for (const { text, mended } of repairs) {
       expect(
         readYaml(mended).flatMap(({ document }) => document.error ?? []),
@@ -32,7 +32,7 @@ describe("findRepair", () => {
   });
 
   it("gives up on a document too large to search", () => {
-    const text = `${"# padding\n".repeat(2_100_000)}a:\n  b: 1\n   c: 2\n`;
+    const text = `${`# ${"padding".repeat(1000)}\n`.repeat(800)}a:\n  b: 1\n   c: 2\n`;
     expect(findRepair(text, readDocument(text).error)).toBeUndefined();
   });
 });

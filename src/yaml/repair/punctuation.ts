@@ -20,14 +20,13 @@ interface Stretch {
 
 export function punctuationCandidates(scene: Scene): Candidate[] {
   const { lines, errorLine } = scene;
-  const line = lines[errorLine];
-  if (!line) return [];
-  const found = [...controlCharacters(scene), ...framing(scene, line), ...missingSeparator(scene)];
+  const found = [...controlCharacters(scene), ...missingSeparator(scene)];
   // A quote or bracket left open, or a key without its colon, shows only some lines later.
   for (let index = errorLine; index >= Math.max(0, errorLine - LINES_BACK); index--) {
     const suspect = lines[index] as Line;
     if (suspect.text.length > LONGEST_LINE) continue;
     const value = valueOn(suspect);
+    if (index >= errorLine - 1) found.push(...framing(scene, suspect));
     found.push(...missingSpace(suspect), ...missingColon(suspect, lines[index + 1]));
     found.push(...openQuote(value), ...openBracket(value));
     if (index === errorLine) found.push(...needsQuotes(value), ...unknownEscapes(value), ...trailingComma(value));

@@ -27,6 +27,11 @@ ruleCases(rule, {
     "the first key of an item": repeat("  c:\n  - a: 1\n    b: 2\n    a: 3\n", "  c:\n  - b: 2\n    a: 3\n", {
       path: "spec.c[0].a",
     }),
+    "a forgotten dash": repeat(
+      "  env:\n  - name: A\n    value: a\n    name: B\n    value: b\n",
+      "  env:\n  - name: A\n    value: a\n  - name: B\n    value: b\n",
+      { line: 9, message: "no dash", fix: "unsafe" },
+    ),
     "flow style": repeat("  c: {a: 1, b: 2, a: 3}\n", "  c: {b: 2, a: 3}\n", { fix: "unsafe" }),
     "a value and then nothing": repeat("  a:\n    b: 1\n  a:\n", "  a:\n    b: 1\n", { fix: "unsafe" }),
     "two maps": repeat(

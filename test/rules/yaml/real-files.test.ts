@@ -9,7 +9,8 @@ const rules = yamlRules.map(({ id }) => id);
 const FIXTURES = join(ROOT, "test/fixtures/apiserver");
 
 async function findingsIn(folder, file, fix = undefined) {
-  const { report } = await lintFiles({ [file]: readFileSync(join(folder, file), "utf8") }, { rules, fix });
+  const text = `\n${readFileSync(join(folder, file), "utf8")}`; // the harness drops one leading newline
+  const { report } = await lintFiles({ [file]: text }, { rules, fix });
   return report.findings;
 }
 
