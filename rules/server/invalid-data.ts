@@ -61,7 +61,7 @@ function checkSecret(check: Checker): void {
     const entry = entries.find(([key]) => keys.includes(key))?.[1];
     if (entry) checkContent(check, entry);
     else if ([plain, encoded].every(showsAllKeys)) {
-      const at = (plain.isMap && !encoded.isMap ? plain : encoded).at(keys[0] ?? "");
+      const at = encoded.at(keys[0] ?? "");
       check.conflict(at, type, `a Secret of type ${type.string} has no ${keys.join(" or ")}`, addingKey(keys, entries));
     }
   }
