@@ -93,7 +93,7 @@ function checkLabelKeys(check: Checker, term: Field, listKey: string): Field[] {
   const selector = term.at("labelSelector");
   if (isMissing(selector)) {
     const remedy = setting(selector, {}, "any pod counts that shares those labels' values");
-    check.refuse(list, `${listKey} needs a labelSelector`, remedy);
+    check.conflict(list, selector, `${listKey} needs a labelSelector`, remedy);
   }
   for (const key of keys) check.syntax(key, LABEL_KEY);
   return keys;

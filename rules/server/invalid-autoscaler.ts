@@ -130,6 +130,7 @@ function checkBehavior(check: Checker, rules: Field): void {
   check.range(rules.at("stabilizationWindowSeconds"), 0, MAX_STABILIZATION_SECONDS);
   check.choice(rules.at("selectPolicy"), ["Max", "Min", "Disabled"]);
   if (isEnabled("HPAConfigurableTolerance", check.cluster)) checkNotNegative(check, rules.at("tolerance"));
+  check.notEmpty(rules.at("policies"));
   for (const policy of rules.at("policies").items()) {
     check.choice(policy.at("type"), ["Pods", "Percent"]);
     check.range(policy.at("value"), 1);

@@ -81,6 +81,7 @@ function checkRestartPolicy(check: Checker, container: Field): void {
 function checkInitContainer(check: Checker, container: Field): void {
   if (!container.at("restartPolicy").absent) return;
   for (const field of FOR_LONG_RUNNING_ONLY.map((key) => container.at(key)).filter(isSet)) {
+    if (check.isMiswritten("restartPolicy")) return;
     const risk = "if the container was meant to keep running, it needs restartPolicy: Always instead";
     check.refuse(field, `an init container that is not a sidecar may have no ${field.key}`, removal(field, risk));
   }

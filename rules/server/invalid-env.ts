@@ -71,7 +71,7 @@ function checkValueFrom(check: Checker, variable: Field): void {
   if (isSet(value)) {
     const remedy = removal(valueFrom.entries().length > 0 ? value : valueFrom, "the other source decides the value");
     check.conflict(valueFrom, value, "valueFrom and value exclude each other", remedy);
-  } else if (!VALUE_SOURCES.some((key) => variable.at(key).present)) check.exactlyOne(valueFrom, VALUE_SOURCES);
+  } else check.exactlyOne(valueFrom, VALUE_SOURCES);
 
   checkFieldRef(check, valueFrom.at("fieldRef"), ENV_FIELD_PATHS);
   checkResourceFieldRef(check, valueFrom.at("resourceFieldRef"));

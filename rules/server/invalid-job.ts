@@ -71,7 +71,7 @@ function checkIndexed(check: Checker, spec: Field, mode: Field): void {
     const remedy = setting(completions, parallelism.number, "the Job has one index for each parallel pod");
     check.conflict(completions, mode, "an Indexed Job needs completions", remedy);
   }
-  const count = completions.numberOr(1);
+  const count = parallelism.present ? completions.number : completions.numberOr(1);
   const { name, type } = check.resource;
   if (
     type === "Job" &&

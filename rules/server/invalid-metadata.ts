@@ -4,12 +4,18 @@ import { jobSpec, workloadSpec } from "./support/fields.js";
 import { checkLabels } from "./support/labels.js";
 import { removal, setting } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
-import { ANNOTATION_KEY, LABEL_KEY, type Syntax } from "./support/syntaxes.js";
+import { ANNOTATION_KEY, LABEL_KEY, LABEL_VALUE, type Syntax } from "./support/syntaxes.js";
 
 const MAX_ANNOTATION_BYTES = 256 * 1024;
 const STANDARD_FINALIZERS = ["kubernetes", "orphan", "foregroundDeletion"];
 /** Other groups only warn of a finalizer without a domain. */
 const GROUPS_WITH_STRICT_FINALIZERS = /^(|apps|batch|autoscaling|(networking|rbac\.authorization|storage)\.k8s\.io)$/;
+
+const POLICY_VERSION: Syntax = {
+  description: '"latest" or a release such as "v1.34"',
+  accepts: (text) => /^(latest|v1\.(0|[1-9]\d*))$/.test(text),
+  mend: (text) => text.toLowerCase().replace(/^v?(1\.\d+).*/, "v$1"),
+};
 
 const DELETION_COST: Syntax = {
   description: "a 32-bit integer",
@@ -44,11 +50,18 @@ function checkAllMetadata(check: Checker): void {
   checkLabelsAndAnnotations(check, metadata);
   checkFinalizers(check, metadata.at("finalizers"));
   checkOwners(check, metadata.at("ownerReferences"));
-  if (type === "Namespace") checkFinalizers(check, resource.at("spec", "finalizers"));
+  if (type === "Namespace") {
+    checkFinalizers(check, resource.at("spec", "finalizers"));
+    checkPodSecurityLabels(check, metadata.at("labels"));
+  }
   if (!pod) return;
 
   if (type !== "Pod") checkLabelsAndAnnotations(check, pod.metadata);
   check.syntax(pod.metadata.at("annotations", "controller.kubernetes.io/pod-deletion-cost"), DELETION_COST);
+  for (const volume of pod.spec.at("volumes").items()) {
+    const claim = volume.at("ephemeral");
+    if (claim.present) checkLabelsAndAnnotations(check, claim.at("volumeClaimTemplate", "metadata"));
+  }
   const claims = workloadSpec(pod)?.at("volumeClaimTemplates").items() ?? [];
   const templates = type === "CronJob" ? [jobSpec(resource).parent] : claims;
   for (const template of templates) {
@@ -68,6 +81,15 @@ function checkLabelsAndAnnotations(check: Checker, metadata: Field): void {
   if (bytes <= MAX_ANNOTATION_BYTES) return;
   const noFix = "Move the large values to a ConfigMap.";
   check.refuse(annotations, `the annotations take ${bytes} bytes, over the limit of 256 KiB`, { noFix });
+}
+
+function checkPodSecurityLabels(check: Checker, labels: Field): void {
+  for (const mode of ["enforce", "audit", "warn"]) {
+    const key = `pod-security.kubernetes.io/${mode}`;
+    const [level, version] = [labels.at(key), labels.at(`${key}-version`)];
+    if (LABEL_VALUE.accepts(level.string ?? "")) check.choice(level, ["privileged", "baseline", "restricted"]);
+    if (LABEL_VALUE.accepts(version.string ?? "")) check.syntax(version, POLICY_VERSION);
+  }
 }
 
 function checkFinalizers(check: Checker, finalizers: Field): void {

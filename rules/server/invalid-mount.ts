@@ -37,6 +37,9 @@ spec:
     if (!volumes) return;
     for (const name of uses) {
       if (name.string === undefined || volumes.includes(name.string)) continue;
+      // There the volume's own name is the fault, and mending it gives this one.
+      if (volumes.some((volume) => mended(volume, DNS_LABEL) === name.string)) continue;
+      if (check.isMiswritten("volumes", "volumeClaimTemplates")) return;
       check.refuse(name, `the pod has no volume named ${name.shown}`, remedyFor(name, volumes, uses));
     }
   },
@@ -88,7 +91,7 @@ function checkMount(check: Checker, mount: Field, container: Field): void {
   const propagation = mount.at("mountPropagation");
   if (propagation.string === "Bidirectional") {
     const privileged = container.at("securityContext", "privileged");
-    if (privileged.booleanOr(false) === false) {
+    if (privileged.booleanOr(false) === false && !check.isMiswritten("securityContext", "privileged")) {
       const remedy = setting(propagation, "HostToContainer", "mounts that the container makes do not reach the host");
       const fault = "Bidirectional propagation needs a privileged container";
       check.refuse(propagation, fault, remedy, { related: relatedTo(privileged) });
@@ -119,7 +122,8 @@ function checkDevice(check: Checker, device: Field, mounts: Field[], pod: Pod): 
   }
   const volumes = pod.spec.at("volumes").items();
   const volume = volumes.find((other) => other.at("name").raw === name.raw);
-  if (volume?.at("persistentVolumeClaim").absent && volume.at("ephemeral").absent) {
+  const sources = ["persistentVolumeClaim", "ephemeral"];
+  if (volume && sources.every((key) => volume.at(key).absent) && !check.isMiswritten(...sources)) {
     const noFix = "Back the volume with a claim whose volumeMode is Block, or list it under volumeMounts.";
     check.conflict(name, volume, "only a claim can be attached as a device", { noFix });
   }

@@ -84,18 +84,20 @@ function checkNames(check: Checker): void {
   if (!syntax || metadata.at("annotations", "config.kubernetes.io/local-config").present) return;
 
   if (!CLUSTER_SCOPED.has(resource.type)) check.syntax(namespace, DNS_LABEL);
-  if (prefix.present) check.syntax(prefix, asPrefix(syntax === DNS_LABEL ? syntax : prefixSyntax(syntax)));
+  if (prefix.present) check.syntax(prefix, asPrefix(prefixSyntax(syntax)));
   if (resource.name && syntax.accepts(resource.name)) {
     if (resource.type === "StatefulSet") checkRoomForRevision(check, resource.name);
   } else if (resource.builtIn || reachesServer(check)) {
-    if (isUnset(prefix)) check.required(name, `a name for this ${resource.kind}`);
+    if (isUnset(prefix) && isUnset(name) && !check.isMiswritten("metadata", "generateName")) {
+      check.required(name, `a name for this ${resource.kind}`);
+    }
     check.syntax(name, syntax);
   }
 }
 
 /** The server shortens a prefix to fit, so only its characters matter. */
 function prefixSyntax(syntax: Syntax): Syntax {
-  return syntax === PATH_SEGMENT || syntax === DNS_1035_LABEL ? syntax : DNS_SUBDOMAIN;
+  return [PATH_SEGMENT, DNS_LABEL, DNS_1035_LABEL].includes(syntax) ? syntax : DNS_SUBDOMAIN;
 }
 
 function nameSyntax({ resource, cluster }: Checker): Syntax | undefined {

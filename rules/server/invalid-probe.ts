@@ -71,8 +71,7 @@ function checkProbe(check: Checker, probe: Field): void {
 function checkHandler(check: Checker, owner: Field, handlers: readonly string[]): void {
   if (!owner.isMap) return;
   if (handlers.some((key) => owner.at(key).present)) check.atMostOne(owner, handlers);
-  // A handler beside its probe is indented too little, and the schema rules move it.
-  else if (!handlers.some((key) => sibling(owner, key).present)) reportNoHandler(check, owner, handlers);
+  else reportNoHandler(check, owner, handlers);
 
   const httpGet = owner.at("httpGet");
   check.portOrName(httpGet.at("port"));

@@ -87,7 +87,7 @@ function checkHugePages(check: Checker, amount: Field, resources: Field): void {
     check.refuse(amount, `${amount.shown} is not a whole number of ${name}`, { noFix });
   }
   const companions = ["requests", "limits"].flatMap((side) => POD_RESOURCES.map((key) => resources.at(side, key)));
-  if (amount.parent?.key !== "limits" || !companions.every(isMissing)) return;
+  if (amount.parent?.key !== "limits" || !companions.every(isMissing) || check.isMiswritten(...POD_RESOURCES)) return;
   check.refuse(amount, "huge pages need cpu or memory beside them", { noFix: "Add a request for cpu or memory." });
 }
 
@@ -99,12 +99,12 @@ function checkPodResources(check: Checker, shared: Field, pod: Pod): void {
   const containers = pod.containers.filter((container) => !isInitContainer(container));
   for (const name of POD_RESOURCES) {
     const [request, limit] = [shared.at("requests", name), shared.at("limits", name)];
-    const parts = containers.map((container) => container.at("resources", "requests", name));
+    const parts = containers.map((container) => effectiveRequest(container.at("resources"), name));
     const total = parts.reduce((sum, part) => sum + (amountOf(part) ?? 0n), 0n);
     if (total > (amountOf(request) ?? total)) {
       const related = parts.filter((part) => part.present).map((at) => ({ at, message: "requested here" }));
       const remedy = removal(request, "the pod requests what its containers do");
-      check.refuse(request, `the containers request more ${name} than the pod does`, remedy, { related });
+      check.forPods().refuse(request, `the containers request more ${name} than the pod does`, remedy, { related });
     }
     for (const own of containers.map((container) => container.at("resources", "limits", name))) {
       const amount = amountOf(own) ?? 0n;
@@ -113,6 +113,12 @@ function checkPodResources(check: Checker, shared: Field, pod: Pod): void {
       check.conflict(own, limit, `the container's ${name} limit exceeds the pod's`, remedy);
     }
   }
+}
+
+/** A request that is left out takes the value of its limit. */
+function effectiveRequest(resources: Field, name: string): Field {
+  const request = resources.at("requests", name);
+  return request.absent ? resources.at("limits", name) : request;
 }
 
 function checkPodClaims(check: Checker, claims: Field[]): void {

@@ -101,7 +101,11 @@ function checkSelector(check: Checker, selector: Field): void {
 
 function checkLabelsMatch(check: Checker, wanted: Field): void {
   const labels = templateLabels(check);
-  const unmet = wanted.entries().filter(([key, value]) => value.present && matchLabel(key, value, labels) === false);
+  const unmet = wanted
+    .entries()
+    .filter(
+      ([key, value]) => (value.unknown || value.string !== undefined) && matchLabel(key, value, labels) === false,
+    );
   const [first] = unmet;
   if (!first || !(labels.isMap || isMissing(labels))) return;
 

@@ -1,11 +1,11 @@
 import { type Field, move, WORKLOADS } from "../../src/rule.js";
 import { checkPositive } from "./support/amounts.js";
-import type { Checker } from "./support/checker.js";
+import { type Checker, repeats } from "./support/checker.js";
 import { claimSpecs } from "./support/claims.js";
 import { isMissing, isSet, isUnset, workloadSpec } from "./support/fields.js";
 import { checkLabelSelector } from "./support/labels.js";
 import { checkNodeSelector } from "./support/node-selector.js";
-import { removal, safeFix, setting } from "./support/remedies.js";
+import { removal, removalOfCopy, safeFix, setting } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 import { ANNOTATION_KEY, DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY } from "./support/syntaxes.js";
 import { checkVolumeSource, SHARED_SOURCES } from "./support/volume-sources.js";
@@ -137,7 +137,8 @@ function checkVolume(check: Checker): void {
     check.refuse(spec, "the volume has no source", { noFix: "Add a source, such as csi, nfs or local." });
   }
   for (const [key, secret] of spec.at("csi").entries()) {
-    if (!key.endsWith("SecretRef") || !secret.isMap) continue;
+    // The server leaves the secret for staging unchecked.
+    if (!key.endsWith("SecretRef") || key === "nodeStageSecretRef" || !secret.isMap) continue;
     check.requiredSyntax(secret.at("name"), DNS_SUBDOMAIN, "the Secret's name");
     check.requiredSyntax(secret.at("namespace"), DNS_LABEL, "the Secret's namespace");
   }
@@ -161,7 +162,12 @@ function checkStorageClass(check: Checker): void {
       setting(policy, "Retain", "released volumes are kept"),
     );
   }
-  for (const term of resource.at("allowedTopologies").items()) {
+  const terms = resource.at("allowedTopologies").items();
+  for (const [repeat, first] of repeats(terms, (term) => (term.certain ? JSON.stringify(term.raw) : undefined))) {
+    check.conflict(repeat, first, "the same topology is listed twice", removalOfCopy(repeat, first));
+  }
+  for (const term of terms) {
+    check.required(term.at("matchLabelExpressions"), "the labels of the topology");
     const expressions = term.at("matchLabelExpressions").items();
     check.unique(expressions, "key");
     for (const expression of expressions) {

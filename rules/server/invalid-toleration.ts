@@ -77,7 +77,7 @@ function reportNoKey(check: Checker, toleration: Field): void {
   let remedy = setting(operator, "Exists", WIDE_RISK);
   if (keys.length === 0) remedy = safeFix("Remove the empty toleration", remove(toleration));
   else if (!isUnset(toleration.at("value"))) remedy = { noFix: "Add the key of the taint that has this value." };
-  check.refuse(operator, "a toleration without a key needs the operator Exists", remedy);
+  check.conflict(operator, toleration.at("key"), "a toleration without a key needs the operator Exists", remedy);
 }
 
 function checkSeconds(check: Checker, seconds: Field, effect: Field): void {

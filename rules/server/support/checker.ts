@@ -10,6 +10,7 @@ import {
   remove,
   rename,
 } from "../../../src/rule.js";
+import { schemaFaults } from "../../../src/schema/schema-of.js";
 import { type Gate, isDeclared, isEnabled } from "./feature-gates.js";
 import { isEmpty, isMissing, isSet, isTemplatedKey, isUnset, nameOf, sibling, textOf } from "./fields.js";
 import { removal, removalOfCopy, safeFix, setting, unsafeFix } from "./remedies.js";
@@ -50,13 +51,24 @@ export class Checker {
     this.context.report(problem);
   }
 
+  /**
+   * Whether one of these keys is in the object, but misspelt or at the wrong depth. Then that is the fault, and a fix
+   * that took the field for unset would undo what the author meant.
+   */
+  isMiswritten(...keys: string[]): boolean {
+    const strays = schemaFaults(this.resource, this.cluster)?.unknownKeys ?? [];
+    return strays.some((map) => map.keys.some((stray) => nearestWord(stray, keys) !== undefined));
+  }
+
   refuse(at: Field, fault: string, remedy: Remedy, details?: Details): void {
+    if (at.raw === undefined && this.isMiswritten(String(at.key))) return;
     const refused = `${this.created ? `the ${this.created} of ` : ""}this ${this.resource.kind}`;
     this.report({ at, message: `${fault}, so the API server refuses ${refused}`, ...remedy, ...details });
   }
 
   /** A fault of `at` that holds only because of `other`. */
   conflict(at: Field, other: Field, fault: string, remedy: Remedy = removal(at)): void {
+    if (other.raw === undefined && this.isMiswritten(String(other.key))) return;
     this.refuse(at, fault, remedy, { related: relatedTo(other) });
   }
 
@@ -183,6 +195,7 @@ export class Checker {
     const exists = map.isMap || (typeof map.key === "number" && isMissing(map));
     if (!exists || !members.every((member) => isUnset(map.at(member)))) return;
     if (map.entries().some(([key]) => !members.includes(key) && !others.includes(key))) return;
+    if (this.isMiswritten(...members)) return;
     const choices = listWords(members, "or");
     this.refuse(map, `${nameOf(map)} has no ${choices}`, remedy ?? { noFix: `Add one of ${choices}.` });
   }

@@ -44,6 +44,7 @@ function checkMatch(check: Checker, match: Field): void {
     checkLoneWildcard(check, list);
   }
   for (const verb of match.at("verbs").items()) check.choice(verb, VERBS);
+  for (const namespace of match.at("namespaces").items()) if (namespace.raw !== "*") check.syntax(namespace, DNS_LABEL);
   if (isSet(match.at("resources")) && match.at("clusterScope").booleanOr(false) === false) {
     check.required(match.at("namespaces"), 'the namespaces to match or "*", unless clusterScope is true');
   }

@@ -2,7 +2,14 @@ import type { Field } from "../../../src/rule.js";
 import { checkNotNegative } from "./amounts.js";
 import type { Checker } from "./checker.js";
 import { isSet } from "./fields.js";
-import { ABSOLUTE_PATH, CSI_DRIVER, PATH_WITHOUT_BACKSTEPS, RELATIVE_PATH, type Syntax } from "./syntaxes.js";
+import {
+  ABSOLUTE_PATH,
+  CSI_DRIVER,
+  DNS_SUBDOMAIN,
+  PATH_WITHOUT_BACKSTEPS,
+  RELATIVE_PATH,
+  type Syntax,
+} from "./syntaxes.js";
 
 /** The sources that both a pod and a PersistentVolume may have. */
 export const SHARED_SOURCES = [
@@ -41,6 +48,7 @@ export function checkVolumeSource(check: Checker, source: Field): void {
       break;
     case "csi":
       check.syntax(source.at("driver"), CSI_DRIVER);
+      if (check.resource.pod) check.syntax(source.at("nodePublishSecretRef", "name"), DNS_SUBDOMAIN);
       break;
     case "gitRepo":
       check.syntax(source.at("directory"), RELATIVE_PATH);

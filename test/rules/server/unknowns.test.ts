@@ -34,6 +34,13 @@ it("judges a key whose value is an expression", async () => {
   expect(await messagesFor(files)).toEqual([expect.stringContaining('"mem" has no domain')]);
 });
 
+it.each([
+  ["a misspelt type", `${SERVICE}  Type: NodePort\n  ports: [{port: 80, nodePort: 30080}]\n`],
+  ["misplaced volumes", `${POD}      volumeMounts: [{name: a, mountPath: /a}]\n      volumes: [{name: a}]\n`],
+])("leaves %s to the schema rules, and draws nothing from the field's absence", async (_, text) => {
+  expect(await messagesFor(text)).toEqual([]);
+});
+
 it("blames the pods of a custom workload, and lets it go without a template", async () => {
   const rollout = (body) => block(specOf("argoproj.io/v1alpha1", "Rollout")(body));
   const files = {
