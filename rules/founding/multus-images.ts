@@ -14,7 +14,7 @@ export interface Build {
 }
 
 /** A multi-arch image to move to. */
-export interface Successor {
+interface Successor {
   readonly name: string;
   readonly list: readonly string[];
   readonly edit: Edit;

@@ -13,7 +13,7 @@ export interface Requirement {
 }
 
 /** A label's value, or null for a node without the label. */
-export type LabelValue = string | null;
+type LabelValue = string | null;
 
 const COMPARISONS: ReadonlyMap<string, (value: number, bound: number) => boolean> = new Map([
   ["Gt", (value: number, bound: number) => value > bound],

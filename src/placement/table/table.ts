@@ -46,7 +46,7 @@ export interface Cell {
   readonly reasons: readonly string[];
 }
 
-export interface PlacedResource {
+interface PlacedResource {
   readonly resource: Resource;
   readonly cluster: Cluster;
   /** As it should be shown. */

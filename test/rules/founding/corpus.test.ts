@@ -2,8 +2,6 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { foundingRules } from "../../../rules/founding/index.js";
-import { placementRules } from "../../../rules/placement/index.js";
 import { outcomeOf } from "../../../src/report/outcome.js";
 import { run } from "../../../src/run/run.js";
 import { CORPUS, describeWith } from "../../support/requirements.js";
@@ -99,15 +97,15 @@ describeWith(["corpus"], "faults that maintainers fixed", () => {
   });
 });
 
-describeWith(["corpus", "helm", "kustomize"], "real projects", () => {
-  const rules = [...foundingRules, ...placementRules].map(({ id }) => id);
-
-  it.each(["flannel", "multus-cni", "kosmos", "kubespray"])("%s is settled by one run of fixes", async (project) => {
+describeWith(["corpus", "helm", "kustomize"], "real projects, under every default rule", () => {
+  it.each(readdirSync(join(CORPUS, "real")))("%s reads, and is settled by one run of fixes", async (project) => {
     const folder = copyOf(`real/${project}`);
-    const flags = { fix: true, unsafeFixes: true };
-    expect((await lint(folder, rules, flags)).findings.filter(({ fix }) => fix)).toEqual([]);
+    // Liqo's chart has no default tag.
+    const flags = { fix: true, unsafeFixes: true, set: project === "liqo" ? ["tag=v1.0.0"] : [] };
+    const { findings } = await lint(folder, undefined, flags);
+    expect(findings.filter(({ rule, fix }) => fix || rule === "yaml-syntax")).toEqual([]);
     const fixed = textsIn(folder);
-    await lint(folder, rules, flags);
+    await lint(folder, undefined, flags);
     expect(textsIn(folder)).toEqual(fixed);
   });
 });
