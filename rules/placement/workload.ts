@@ -1,8 +1,11 @@
 import { cniAgentOf } from "../../src/placement/cni.js";
+import { OS } from "../../src/placement/labels.js";
 import { nearbyPools } from "../../src/placement/pools/declared.js";
 import type { Pool } from "../../src/placement/pools/pool.js";
 import { isSelectorEntry, keyFieldOf, type Requirement } from "../../src/placement/requirement.js";
-import { type Cluster, type Edit, memoize, type Pod, rename, set } from "../../src/rule.js";
+import { type Cluster, type Edit, memoize, type Pod, rename, sameValue, set } from "../../src/rule.js";
+
+const ANY_LINUX_NODE = { [OS]: "linux" };
 
 /** The nearby pools of this very cluster. Liqo's virtual nodes have rules of their own. */
 export const ownPools = memoize((cluster: Cluster): Pool[] =>
@@ -14,9 +17,11 @@ export function isCniAgent(pod: Pod): boolean {
   return pod.spec.resource.type === "DaemonSet" && cniAgentOf(pod) !== undefined;
 }
 
-/** Most pods have neither, and this spares reading them further. */
+/** Most pods ask for nothing, or just for Linux, and this spares reading them further. */
 export function selectsNodes({ spec }: Pod): boolean {
-  return spec.at("nodeSelector").present || spec.at("affinity").present;
+  if (spec.at("affinity", "nodeAffinity").present) return true;
+  const selector = spec.at("nodeSelector");
+  return selector.present && (!sameValue(selector.raw, ANY_LINUX_NODE) || spec.at("os").present);
 }
 
 export function renameLabel(requirement: Requirement, key: string): Edit[] {

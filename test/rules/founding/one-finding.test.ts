@@ -18,7 +18,7 @@ it.each([
   ["a Node's effect", "invalid-taint", node("key: a\neffect: noschedule")],
   ["a Node's missing effect", "invalid-taint", node("key: a")],
   ["a Node's unquoted value", "invalid-taint", node(`${TAINT}\nvalue: true`)],
-  ["a Node's misspelt field", "invalid-taint", node("key: a\nefect: NoSchedule")],
+  ["a Node's misspelt field", "unknown-field", node("key: a\nefect: NoSchedule")],
   ["a Node's repeated taint", "invalid-taint", node(TAINT, TAINT)],
   ["an agent's keyless entry", "cni-missing-toleration", agent("effect: NoSchedule", "operator: Exists")],
   ["an agent's value beside Exists", "cni-missing-toleration", agent("operator: Exists\nvalue: a")],
