@@ -36,6 +36,13 @@ export function createProgram(finish: (exitCode: number) => void): Command {
     .argument("<id>", "a rule's id")
     .action(async (id: string, flags) => finish(await (await import("./commands/rules.js")).explainCommand(id, flags)));
 
+  withProjectFlags(program.command("placement").addOption(formatOption(["text", "json", "markdown"])))
+    .description("show on which node pools each workload can run, and what keeps it off the others")
+    .argument("[paths...]", "files, folders or globs (default: .)")
+    .action(async (paths: string[], flags) =>
+      finish(await (await import("./commands/placement.js")).placementCommand(paths, flags)),
+    );
+
   program
     .command("init")
     .description("write a commented config, and print the hook and workflow snippets")

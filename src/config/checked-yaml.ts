@@ -64,10 +64,13 @@ function readWithPositions(file: string, cwd: string, store: FileStore): Checked
   if (extra) throw new UsageError(`${at(extra.range[0])}: this file must hold one YAML document`);
   if (!document) return { value: {}, where: () => at() };
 
-  // `1.30` is a release, not the number 1.3.
   visit(document, {
-    Pair(_, { key, value }) {
+    Pair(_, { key, value }, parents) {
+      // A top-level setting whose items are all commented out is unset.
+      if (parents.length === 2 && isScalar(value) && value.source === "" && value.value === null) return visit.REMOVE;
+      // `1.30` is a release, not the number 1.3.
       if (isScalar(key) && key.value === "kubernetesVersion" && isScalar(value)) value.value = value.source;
+      return undefined;
     },
   });
 

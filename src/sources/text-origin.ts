@@ -58,7 +58,12 @@ export class TextOrigin implements Origin {
   conditionText(): string {
     if (this.conditionsAt(["kind"]).length === 0) return "";
     const { file, start } = this.locate(["kind"]);
-    return file.text.slice(0, start).match(/\{[{%]-?\s*(else |el)?if\b.*/g)?.join("\n") ?? "";
+    return (
+      file.text
+        .slice(0, start)
+        .match(/\{[{%]-?\s*(else |el)?if\b.*/g)
+        ?.join("\n") ?? ""
+    );
   }
 
   locate(path: Path, underline?: Underline): Place {

@@ -1,0 +1,123 @@
+import { renameSync, rmSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { lint } from "../../src/index.js";
+import { commit, found, git, kubemend, read, repository } from "../support/cli.js";
+import { cni, configMap, mendedCni, numberInConfigMap, podUsing } from "../support/manifests.js";
+import { scratch, writeFiles } from "../support/scratch.js";
+
+const withEnv = (...entries) =>
+  `${podUsing("x").split("      envFrom")[0]}      env:\n${entries.map((entry) => `        - {${entry}}\n`).join("")}`;
+const OLD = { "cni.yaml": cni(), "pod.yaml": withEnv("name: A, value: 1", "name: B, value: b") };
+
+const WAYS = {
+  "--changed-since": (files) => {
+    const cwd = repository(files);
+    return { cwd, fresh: async (options) => lint({ cwd, changedSince: "HEAD", ...options }) };
+  },
+  "--baseline": (files) => {
+    const cwd = repository(files);
+    expect(kubemend(cwd, ["lint", "--baseline", "base.json", "--update-baseline"]).status).toBe(0);
+    return { cwd, fresh: async (options) => lint({ cwd, baseline: "base.json", ...options }) };
+  },
+};
+
+describe.each(Object.keys(WAYS))("%s", (way) => {
+  it("hides old findings across moved lines, reordered lists and renamed files", async () => {
+    const { cwd, fresh } = WAYS[way](OLD);
+    writeFiles(cwd, { "pod.yaml": `# moved\n\n${withEnv("name: B, value: b", "name: A, value: 1")}`, "net/.keep": "" });
+    git(cwd, "mv", "cni.yaml", "net/agent.yaml");
+    expect(found(await lint({ cwd }))).toHaveLength(2);
+    expect(found(await fresh())).toEqual([]);
+  });
+
+  it("shows a second fault of the same rule, even in place of a mended one", async () => {
+    const { cwd, fresh } = WAYS[way](OLD);
+    writeFiles(cwd, { "pod.yaml": withEnv("name: A, value: a", "name: B, value: 2"), "copy.yaml": cni() });
+    expect(found(await fresh())).toEqual(["copy.yaml cni-missing-toleration", "pod.yaml wrong-type"]);
+  });
+
+  it("shows a finding that has grown more severe", async () => {
+    const { cwd, fresh } = WAYS[way]({ "cni.yaml": `${cni()}        - {operator: Exists, effect: NoSchedule}\n` });
+    writeFiles(cwd, { "cni.yaml": cni() });
+    expect(found(await fresh())).toEqual(["cni.yaml cni-missing-toleration"]);
+  });
+
+  it("fixes only what is new", async () => {
+    const { cwd, fresh } = WAYS[way](OLD);
+    writeFiles(cwd, { "new.yaml": cni("new") });
+    await fresh({ fix: true });
+    expect([read(cwd, "cni.yaml"), read(cwd, "new.yaml")]).toEqual([cni(), mendedCni("new")]);
+  });
+});
+
+describe("--changed-since", () => {
+  it("reports what a deletion breaks in an untouched file", async () => {
+    const cwd = repository({ "pod.yaml": podUsing("settings"), "config.yaml": configMap("settings") });
+    rmSync(`${cwd}/config.yaml`);
+    expect(found(await lint({ cwd }))).toEqual([]);
+    expect(found(await lint({ cwd, changedSince: "HEAD" }))).toEqual(["pod.yaml dangling-config-map"]);
+  });
+
+  it("reports what a change of config brings out", async () => {
+    const cwd = repository({ "cni.yaml": cni(), ".kubemend.yaml": "rules: {cni-missing-toleration: off}\n" });
+    commit(cwd, { ".kubemend.yaml": "" });
+    expect(found(await lint({ cwd, changedSince: "HEAD~" }))).toHaveLength(1);
+    expect(found(await lint({ cwd, changedSince: "HEAD" }))).toEqual([]);
+  });
+
+  it("refuses what is not a commit", async () => {
+    await expect(lint({ cwd: repository(OLD), changedSince: "--output=x" })).rejects.toThrow("is not a commit");
+    await expect(lint({ cwd: scratch(OLD), changedSince: "HEAD" })).rejects.toThrow("not in a git work tree");
+  });
+});
+
+describe("a baseline", () => {
+  const FORMAT_1 = `{
+  "version": 1,
+  "findings": [
+    {"file":"cni.yaml","rule":"cni-missing-toleration","object":"DaemonSet/calico-node","field":"spec.template.spec.tolerations","severity":"error"},
+    {"file":"pod.yaml","rule":"wrong-type","object":"Pod/web","field":"spec.containers[name=web].env[name=A].value","severity":"error"}
+  ]
+}
+`;
+  const adopted = () => scratch({ ...OLD, ".kubemend.yaml": "baseline: base.json\n", "base.json": FORMAT_1 });
+
+  it("is written in format 1, where config says", () => {
+    const cwd = adopted();
+    rmSync(`${cwd}/base.json`);
+    expect(kubemend(cwd, ["lint"]).stderr).toContain("--update-baseline creates it");
+    kubemend(cwd, ["lint", "--update-baseline"]);
+    expect(read(cwd, "base.json")).toBe(FORMAT_1);
+  });
+
+  it("holds from any working folder", async () => {
+    const cwd = adopted();
+    writeFiles(cwd, { "sub/.keep": "" });
+    expect(await lint({ cwd: `${cwd}/sub`, paths: [".."] })).toMatchObject({ findings: [], notes: [] });
+  });
+
+  it("has its stale entries reported, but only among the files and rules that ran", async () => {
+    const cwd = adopted();
+    writeFiles(cwd, { "cni.yaml": mendedCni() });
+    expect((await lint({ cwd })).notes[0]).toContain("Stale in the baseline: cni.yaml cni-missing-toleration");
+    expect((await lint({ cwd, paths: ["pod.yaml"] })).notes).toEqual([]);
+    expect((await lint({ cwd, rules: ["wrong-type"] })).notes).toEqual([]);
+  });
+
+  it("keeps the entries of other files when updated for some", () => {
+    const cwd = adopted();
+    writeFiles(cwd, { "new.yaml": numberInConfigMap("new") });
+    renameSync(`${cwd}/pod.yaml`, `${cwd}/web.yaml`);
+    kubemend(cwd, ["lint", "new.yaml", "web.yaml", "--update-baseline"]);
+    expect(JSON.parse(read(cwd, "base.json")).findings.map(({ file }) => file)).toEqual([
+      "cni.yaml",
+      "new.yaml",
+      "web.yaml",
+    ]);
+  });
+
+  it("of a later version is refused", async () => {
+    const cwd = scratch({ "b.json": '{"version": 2, "findings": []}' });
+    await expect(lint({ cwd, baseline: "b.json" })).rejects.toThrow("version must be 1");
+  });
+});
