@@ -4,8 +4,34 @@ import type { LintOptions } from "./run/options.js";
 import { run } from "./run/run.js";
 
 export type { Failure, Finding, Location, Report, Severity, Summary, Unchecked } from "./model/report.js";
-export type { Cluster, Edit, Field, Fix, Problem, Resource, Rule, RuleContext } from "./rule.js";
-export { addDocument, append, defineRule, move, remove, rename, replace, set, WORKLOADS } from "./rule.js";
+export type {
+  Cluster,
+  Edit,
+  Field,
+  Fix,
+  Path,
+  Pod,
+  Problem,
+  Resource,
+  ResourceSet,
+  Rule,
+  RuleContext,
+  Safety,
+  Value,
+} from "./rule.js";
+export {
+  addDocument,
+  append,
+  defineRule,
+  move,
+  remove,
+  removeDocument,
+  rename,
+  replace,
+  set,
+  unquote,
+  WORKLOADS,
+} from "./rule.js";
 export type { LintOptions };
 
 /** What `kubemend lint --format json` prints. It rejects on a bad option or config. */

@@ -55,6 +55,15 @@ export function createProgram(finish: (exitCode: number) => void): Command {
       finish(await (await import("./commands/hook.js")).hookCommand(files, lintFlags(flags))),
     );
 
+  program
+    .command("test")
+    .description("run the examples written in policies")
+    .argument("[policies...]", "policy files or folders (default: those that config names)")
+    .option("--config <file>", "use this config instead of the nearest .kubemend.yaml")
+    .action(async (paths: string[], flags: { config?: string }) =>
+      finish(await (await import("./commands/test.js")).testCommand(paths, flags)),
+    );
+
   return program;
 }
 

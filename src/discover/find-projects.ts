@@ -18,7 +18,7 @@ export interface DiscoveryOptions {
   readonly cwd: string;
   readonly root?: string;
   readonly config?: string;
-  readonly stdin?: Buffer;
+  readonly stdin?: Uint8Array;
 }
 
 /** One of the caller's paths, and the files that it covers. */

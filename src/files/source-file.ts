@@ -17,7 +17,7 @@ export class SourceFile {
     readonly roundTrips = true,
   ) {}
 
-  static decode(path: string, bytes: Buffer): SourceFile {
+  static decode(path: string, bytes: Uint8Array): SourceFile {
     const mark = UTF8_BOM.equals(bytes.subarray(0, UTF8_BOM.length)) ? BOM : "";
     return new SourceFile(path, legacyHookDecode(bytes), mark, isUtf8(bytes));
   }

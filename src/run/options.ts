@@ -35,7 +35,7 @@ export interface LintOptions {
 export interface RunOptions extends LintOptions {
   readonly failOn?: FailOn;
   /** The bytes of the path `-`. */
-  readonly stdin?: Buffer;
+  readonly stdin?: Uint8Array;
   readonly updateBaseline?: boolean;
   /** The files that pre-commit passed. Their findings are reported whether or not they are new. */
   readonly hookFiles?: readonly string[];
