@@ -88,7 +88,9 @@ function checkNames(check: Checker): void {
   if (resource.name && syntax.accepts(resource.name)) {
     if (resource.type === "StatefulSet") checkRoomForRevision(check, resource.name);
   } else if (resource.builtIn || reachesServer(check)) {
-    if (isUnset(prefix) && isUnset(name) && !check.isMiswritten("metadata", "generateName")) {
+    // The server makes up a name for a LimitRange.
+    const isNameless = isUnset(prefix) && isUnset(name) && resource.type !== "LimitRange";
+    if (isNameless && !check.isMiswritten("metadata", "generateName")) {
       check.required(name, `a name for this ${resource.kind}`);
     }
     check.syntax(name, syntax);

@@ -2,6 +2,7 @@ import { type Field, move, WORKLOADS } from "../../src/rule.js";
 import { checkPositive } from "./support/amounts.js";
 import { type Checker, repeats } from "./support/checker.js";
 import { claimSpecs } from "./support/claims.js";
+import { checkDataSources } from "./support/data-source.js";
 import { isMissing, isSet, isUnset, workloadSpec } from "./support/fields.js";
 import { checkLabelSelector } from "./support/labels.js";
 import { checkNodeSelector } from "./support/node-selector.js";
@@ -64,22 +65,7 @@ function checkClaim(check: Checker, spec: Field): void {
   if (isMissing(request) && isSet(limit)) {
     check.refuse(request, "the claim has a storage limit but no request", setting(request, limit.raw ?? null));
   } else checkStorageKey(check, request);
-
-  const [source, reference] = [spec.at("dataSource"), spec.at("dataSourceRef")];
-  // The server drops a dataSource of any other kind, unless dataSourceRef backs it.
-  const isKept = reference.present || source.at("kind").string === "PersistentVolumeClaim";
-  if (isKept) checkDataSource(check, source);
-  checkDataSource(check, reference);
-  const differs = (key: string): boolean => (source.at(key).string ?? "") !== (reference.at(key).string ?? "");
-  if (
-    source.isMap &&
-    source.certain &&
-    reference.isMap &&
-    reference.certain &&
-    ["apiGroup", "kind", "name"].some(differs)
-  ) {
-    check.conflict(source, reference, "dataSource and dataSourceRef differ");
-  }
+  checkDataSources(check, spec.at("dataSource"), spec.at("dataSourceRef"));
 }
 
 /** A lone key of another name, such as `size` or `memory`, can only be the storage. */
@@ -91,16 +77,6 @@ function checkStorageKey(check: Checker, storage: Field): void {
   }
   const remedy = safeFix(`Rename ${only[0]} to storage`, move(only[1], storage));
   check.refuse(storage, "storage is missing", remedy, { covers: [only[1]] });
-}
-
-function checkDataSource(check: Checker, source: Field): void {
-  if (!source.isMap) return;
-  const [group, kind] = [source.at("apiGroup"), source.at("kind")];
-  check.syntax(group, DNS_SUBDOMAIN);
-  if (!isUnset(group) || !kind.string || kind.string === "PersistentVolumeClaim") return;
-  const noFix = `Set apiGroup to the group of ${kind.string}.`;
-  const remedy = kind.string === "VolumeSnapshot" ? setting(group, "snapshot.storage.k8s.io") : { noFix };
-  check.conflict(group, kind, "a data source other than a claim needs an apiGroup", remedy);
 }
 
 function checkAccess(check: Checker, spec: Field): void {

@@ -5,6 +5,7 @@ import { parseAllDocuments } from "yaml";
 import { CONTROL_PLANE } from "../support/control-plane.js";
 import { lintFiles } from "../support/lint-files.js";
 import { describeWith, ROOT } from "../support/requirements.js";
+import { EDGE_CASES } from "./edge-cases.js";
 import { mutants, toYaml } from "./mutations.js";
 import { useServer, VERDICT_RULES } from "./verdicts.js";
 
@@ -38,6 +39,14 @@ describeWith(CONTROL_PLANE, "the verdict on mutated manifests", () => {
     for (const seed of seeds) {
       expect(await server.ofObject(seed), seed.kind).toEqual({});
       expect(await errorsIn(toYaml(seed)), seed.kind).toEqual([]);
+    }
+  });
+
+  it("agrees with the server on each edge case", async () => {
+    for (const object of EDGE_CASES) {
+      const [{ refusal }, errors] = [await server.ofObject(object), await errorsIn(toYaml(object))];
+      const agrees = refusal ? errors.length > 0 : !(await isFalse(errors, { object }));
+      expect.soft(agrees, `${JSON.stringify(object)}: ${refusal ?? errors[0]?.message}`).toBe(true);
     }
   });
 

@@ -33,6 +33,8 @@ function checkSubject(check: Checker, subject: Field): void {
   const key = SUBJECT_KEYS.get(kind.string ?? "");
   if (key === undefined) return;
   check.required(subject.at(key), `the ${kind.string} to match`);
+  const account = subject.at("serviceAccount", "name");
+  if (account.raw !== "*") check.syntax(account, DNS_SUBDOMAIN);
   check.syntax(subject.at(key, "namespace"), DNS_LABEL);
   for (const other of SUBJECT_KEYS.values()) {
     if (other !== key) check.forbidden(subject.at(other), kind, `with the kind ${kind.string}`);

@@ -1,13 +1,18 @@
 import type { Field, Pod } from "../../../src/rule.js";
 import type { Checker } from "./checker.js";
 import { setting } from "./remedies.js";
-import { DNS_SUBDOMAIN } from "./syntaxes.js";
+import { DNS_SUBDOMAIN, type Syntax } from "./syntaxes.js";
 
 const LINUX_ONLY = [
   ...["allowPrivilegeEscalation", "appArmorProfile", "capabilities", "fsGroup", "fsGroupChangePolicy", "privileged"],
   ...["procMount", "readOnlyRootFilesystem", "runAsGroup", "runAsUser", "seccompProfile", "seLinuxChangePolicy"],
   ...["seLinuxOptions", "supplementalGroups", "supplementalGroupsPolicy", "sysctls"],
 ];
+
+const WINDOWS_USER: Syntax = {
+  description: "a Windows user, as USER or DOMAIN\\USER",
+  accepts: (text) => /^([^\\/:*?"<>|]+\\)?[^\\"/:;|=,+*?<>@[\]]+$/.test(text),
+};
 
 /** Settings that belong to one operating system, and Windows' own. */
 export function checkOperatingSystem(check: Checker, pod: Pod): void {
@@ -28,7 +33,7 @@ export function checkOperatingSystem(check: Checker, pod: Pod): void {
     if (os.string === "linux") check.forbidden(option, os, "in a Linux pod");
     check.omittableSyntax(option.at("gmsaCredentialSpecName"), DNS_SUBDOMAIN);
     check.notEmpty(option.at("gmsaCredentialSpec"));
-    check.notEmpty(option.at("runAsUserName"));
+    check.omittableSyntax(option.at("runAsUserName"), WINDOWS_USER);
   }
   checkHostProcess(
     check,

@@ -43,6 +43,15 @@ export function checkVolumeSource(check: Checker, source: Field): void {
     case "emptyDir":
       checkNotNegative(check, source.at("sizeLimit"));
       break;
+    case "ephemeral":
+      for (const key of ["name", "generateName", "namespace"]) {
+        check.forbidden(
+          source.at("volumeClaimTemplate", "metadata", key),
+          source,
+          "in a claim that is named after its pod",
+        );
+      }
+      break;
     case "nfs":
       check.syntax(source.at("path"), ABSOLUTE_PATH);
       break;

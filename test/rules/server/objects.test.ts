@@ -164,6 +164,11 @@ const asking = (key) => `accessModes: [ReadWriteOnce], resources: {requests: {${
 fragmentCases(invalidStorage, specOf("v1", "PersistentVolumeClaim"), {
   faults: [[asking("size"), "storage is missing", "safe", asking("storage")]],
 });
+const restoring = (more) => `${asking("storage")}, dataSource: {kind: VolumeSnapshot, name: a${more}}`;
+fragmentCases(invalidStorage, specOf("v1", "PersistentVolumeClaim"), {
+  severity: "warning",
+  faults: [[restoring(""), "starts empty", "safe", restoring(", apiGroup: snapshot.storage.k8s.io")]],
+});
 fragmentCases(invalidData, object("v1", "Secret"), {
   valid: ["data: {a: '${PASSWORD}'}"],
   faults: [
