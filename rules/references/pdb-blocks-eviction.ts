@@ -58,7 +58,7 @@ spec:
       const needed = allReplicasNeeded(cluster, resource, minAvailable);
       if (!needed) return;
       const related = needed.sources.map((at) => ({ at, message: `${at.resource.label} sets the number of replicas` }));
-      report({ ...blocked(minAvailable, `all of the ${count(needed.replicas, "replica")}`), related });
+      report({ ...blocked(minAvailable, `every pod (${count(needed.replicas, "replica")})`), related });
     }
   },
 });

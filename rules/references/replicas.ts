@@ -1,4 +1,4 @@
-import { type Cluster, type Field, memoize, type Resource, type ResourceSet } from "../../src/rule.js";
+import { type Cluster, type Field, memoize, type Resource, type ResourceSet, WORKLOADS } from "../../src/rule.js";
 import { SCALERS, scaleTarget } from "./named-references.js";
 import { type Namespace, NamespacedIndex, namespaceOf } from "./resolver/namespaced-index.js";
 
@@ -23,6 +23,16 @@ const minimumsIn = memoize((scalers: ResourceSet) => {
   return index;
 });
 
+/** The names that cluster-proportional-autoscaler scales. It is an ordinary pod, told its target by a flag. */
+const scaledByFlag = memoize((workloads: ResourceSet) => {
+  const containers = workloads.list.flatMap(({ pod }) => pod?.containers ?? []);
+  const words = containers.flatMap((container) => [
+    ...container.at("command").items(),
+    ...container.at("args").items(),
+  ]);
+  return new Set(words.flatMap(({ string }) => /^--target=\w+\/(.+)$/.exec(string ?? "")?.[1] ?? []));
+});
+
 /** The fewest pods that the workloads run together, if that is known. Of alternatives, the largest counts. */
 export function leastReplicas(
   cluster: Cluster,
@@ -32,6 +42,7 @@ export function leastReplicas(
   const largest = new Map<string, { replicas: number; source: Field }>();
   for (const workload of workloads) {
     if (!REPLICATED_KINDS.includes(workload.kind ?? "") || workload.name === undefined) return undefined;
+    if (reach === "all" && scaledByFlag(cluster.all(WORKLOADS)).has(workload.name)) return undefined;
     const identity = `${workload.type}/${workload.name}`;
     const minimums = SCALERS.flatMap((type) =>
       [identity, ANY_TARGET].flatMap((key) => minimumsIn(cluster[reach](type)).get(key, namespaceOf(workload))),

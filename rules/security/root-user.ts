@@ -18,7 +18,10 @@ removes the setting, since only the image's author knows which other user would 
           drop: [ALL]
         seccompProfile:
           type: RuntimeDefault
-        runAsUser: 0`,
+        runAsNonRoot: true
+        runAsUser: 1000
+  securityContext:
+    runAsUser: 0`,
   violations(pod, { trustsUserNamespace }) {
     if (trustsUserNamespace) return [];
     return allSettings(pod, "runAsUser")

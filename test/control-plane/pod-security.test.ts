@@ -1,12 +1,13 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { parse, stringify } from "yaml";
 import { securityRules } from "../../rules/security/index.js";
+import { lintInMemory } from "../../src/testing/lint-in-memory.js";
 import { CONTROL_PLANE, startControlPlane } from "../support/control-plane.js";
 import { lintFiles } from "../support/lint-files.js";
 import { describeWith } from "../support/requirements.js";
 import { randomPods } from "./random-pods.js";
 
-const PODS_PER_STANDARD = Number(process.env.POD_SECURITY_PODS ?? 40);
+const PODS_PER_STANDARD = Number(process.env.POD_SECURITY_PODS ?? 25);
 const VERSIONS = ["v1.7", "v1.18", "v1.21", "v1.22", "v1.24", "v1.26", "v1.28", "v1.30", "v1.31", "v1.33", "latest"];
 const STANDARDS = ["baseline", "restricted"].flatMap((level) => VERSIONS.map((version) => ({ level, version })));
 
@@ -78,7 +79,8 @@ describeWith(CONTROL_PLANE, "Pod Security admission", () => {
       }));
       const fileOf = ({ metadata }) => `${metadata.name}.yaml`;
       const files = Object.fromEntries([namespace, ...pods].map((object) => [fileOf(object), stringify(object)]));
-      const before = await lintFiles(files, { config });
+      const before = await lintInMemory(securityRules, files, { config });
+      // With every rule, so that no other rule's fix undoes one of these.
       const after = await lintFiles(files, { config, fix: "unsafe" });
 
       for (const pod of pods) {

@@ -13,6 +13,11 @@ ruleCases(pdbBlocksEviction, {
     "a replica to spare": yaml(replicas(3), budget({ minAvailable: 2 })),
     "an autoscaler keeps a replica to spare": yaml(replicas(), scaler(3), budget({ minAvailable: 2 })),
     "two workloads share the budget": yaml(replicas(1), deployment("canary"), budget({ minAvailable: 1 })),
+    "a proportional autoscaler sets the count": yaml(
+      replicas(),
+      deployment("scaler", { labels: { app: "scaler" }, container: { args: ["--target=Deployment/storefront"] } }),
+      budget({ minAvailable: 1 }),
+    ),
     "no pods in sight": yaml(budget({ minAvailable: 1 })),
     "scaled to zero": yaml(replicas(0), budget({ minAvailable: 1 })),
     "a placeholder count": yaml(replicas("${REPLICAS}"), budget({ minAvailable: 1 })),
