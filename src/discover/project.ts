@@ -1,5 +1,7 @@
 import type { Config } from "../config/config.js";
 import type { FileStore } from "../files/file-store.js";
+import type { SourceFile } from "../files/source-file.js";
+import { compareText } from "../support/collections.js";
 
 export const STDIN_NAME = "<stdin>";
 
@@ -18,4 +20,13 @@ export interface Project {
   readonly boundaries: readonly string[];
   /** Whether config leaves a file out. */
   ignores(path: string): boolean;
+}
+
+/** The project as it would be with these texts. A new file counts as named. */
+export function withChanges(project: Project, changes: ReadonlyMap<string, SourceFile>): Project {
+  const created = [...changes.keys()].filter((path) => !project.store.tryRead(path));
+  const store = project.store.with(changes);
+  if (created.length === 0) return { ...project, store };
+  const files = [...project.files, ...created].sort(compareText);
+  return { ...project, store, files, named: new Set([...project.named, ...created]) };
 }

@@ -1,13 +1,13 @@
-import type { Project } from "../discover/project.js";
+import { type Project, withChanges } from "../discover/project.js";
 import type { SourceFile } from "../files/source-file.js";
-import type { Resource } from "../kube/resource.js";
 import { Declined } from "../model/edit.js";
 import type { Failure } from "../model/report.js";
 import { Deferred, Draft } from "../sources/draft.js";
-import { compareText, unique } from "../support/collections.js";
+import { unique } from "../support/collections.js";
 import { messageOf } from "../support/errors.js";
 import { listWords } from "../support/words.js";
 import { type Diagnosis, withoutFix } from "./diagnosis.js";
+import { harmDone } from "./harm.js";
 import { type Analysis, isRendered, type Linter } from "./linter.js";
 
 export type FixLevel = "safe" | "unsafe";
@@ -84,15 +84,6 @@ export async function previewFix(
   return draft.changes();
 }
 
-export function withChanges(project: Project, changes: ReadonlyMap<string, SourceFile>): Project {
-  const known = new Set(project.files);
-  const created = [...changes.keys()].filter((path) => !known.has(path) && !project.store.tryRead(path));
-  const store = project.store.with(changes);
-  if (created.length === 0) return { ...project, store };
-  const files = [...project.files, ...created].sort(compareText);
-  return { ...project, store, files, named: new Set([...project.named, ...created]) };
-}
-
 async function fixOnce(
   linter: Linter,
   analysis: Analysis,
@@ -108,7 +99,7 @@ async function fixOnce(
           await diagnosis.fix?.apply(draft);
           if (!checkEach || !diagnosis.resources.some(isRendered)) return;
           const harm = await harmDone(linter, analysis.project, draft.changes(), [...applied, diagnosis]);
-          if (harm) throw new Declined(`The same text feeds ${harm.resources[0]?.label}, where ${harm.message}.`);
+          if (harm) throw new Declined(harm);
         });
         applied.push(diagnosis);
       } catch (error) {
@@ -129,30 +120,6 @@ async function fixOnce(
 /** Text fixes go first, since they change what the objects are; then from the end, so that list indexes hold. */
 function fixOrder(a: Diagnosis, b: Diagnosis): number {
   return Number("check" in a.rule) - Number("check" in b.rule) || b.place.start - a.place.start;
-}
-
-/** A finding that the changes give to an object that none of the fixes was for, in any release or overlay. */
-async function harmDone(
-  linter: Linter,
-  project: Project,
-  changes: ReadonlyMap<string, SourceFile>,
-  fixes: readonly Diagnosis[],
-): Promise<Diagnosis | undefined> {
-  const analyseFully = async (state: Project): Promise<Analysis> => {
-    const { checked } = await linter.analyse({ ...state, named: new Set(changes.keys()) });
-    const declaring = checked.flatMap(({ resources }) => resources.map(({ origin }) => origin.file));
-    return linter.analyse({ ...state, named: new Set([...changes.keys(), ...declaring]) });
-  };
-  const before = await analyseFully(project);
-  const after = await analyseFully(withChanges(project, changes));
-
-  const objectKey = ({ origin, type, name }: Resource): string => `${origin.scope} ${origin.release} ${type} ${name}`;
-  const bystanders = new Set(before.checked.flatMap(({ resources }) => resources.filter(isRendered).map(objectKey)));
-  for (const { resources } of fixes) for (const resource of resources) bystanders.delete(objectKey(resource));
-  const keysOf = ({ rule, resources }: Diagnosis): string[] =>
-    resources.map(objectKey).flatMap((key) => (bystanders.has(key) ? [`${rule.id} ${key}`] : []));
-  const known = new Set(before.diagnoses.flatMap(keysOf));
-  return after.diagnoses.find((found) => found.severity !== "info" && keysOf(found).some((key) => !known.has(key)));
 }
 
 /** Tells a finding from others across rounds, while lines move. */

@@ -79,10 +79,11 @@ function checkObject(resource: Resource, cluster: Cluster, plan: RulePlan, outpu
 
 function checkText(document: SourceDocument, resources: readonly Resource[], plan: RulePlan, output: RuleOutput): void {
   const file = document.file.path;
+  const unchecked = (reason: string): void => void output.unchecked.push({ file, reason });
   for (const active of plan.forText(file, resources.length === 1 ? resources[0] : undefined)) {
     const report = (problem: TextProblem): void => void output.onText.push({ active, document, resources, problem });
     try {
-      active.rule.checkText({ document: document.yaml, ruleIds: plan.ids, report });
+      active.rule.checkText({ document: document.yaml, ruleIds: plan.ids, report, unchecked });
     } catch (error) {
       output.failures.push({ file, message: `rule ${active.rule.id} failed: ${messageOf(error)}` });
     }

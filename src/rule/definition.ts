@@ -102,6 +102,8 @@ export interface TextContext {
   /** The ids of all rules that the run knows, switched on or not. */
   readonly ruleIds: ReadonlySet<string>;
   report(problem: TextProblem): void;
+  /** Lists the file as not fully checked. */
+  unchecked(reason: string): void;
 }
 
 /** A rule about how a document is written. It sees each document that looks like a manifest, readable or not. */

@@ -1,8 +1,8 @@
 import { basename, resolve } from "node:path";
 import type { FailOn } from "../config/config.js";
-import { type Project, STDIN_NAME } from "../discover/project.js";
+import { type Project, STDIN_NAME, withChanges } from "../discover/project.js";
 import type { Diagnosis } from "../engine/diagnosis.js";
-import { type Analyse, type Mended, mend, withChanges } from "../engine/fix.js";
+import { type Analyse, type Mended, mend } from "../engine/fix.js";
 import type { Analysis, Linter } from "../engine/linter.js";
 import type { SourceFile } from "../files/source-file.js";
 import { replaceFile } from "../files/write-file.js";
