@@ -42,7 +42,7 @@ export default serverRule(
     severity: "info",
     summary: "A field has no effect on a cluster whose feature gate for it is off.",
     why: `The schema lists a field whether or not its gate is on, and with the gate off the server drops the field without
-a word. This is a note where the gate is off by default in the target release, and a warning where \`featureGates\` in
+a word. This is a note where the gate is off by default in the target release, and more than that where \`featureGates\` in
 config says that it is off. Declaring the gate on clears it.
 
 The fix removes the field, which is unsafe: turning the gate on may be the better answer.`,
@@ -92,10 +92,13 @@ function reportDropped(check: Checker, field: Field, gate: Gate): void {
   if (!isSet(field) || field.raw === true || (field.isMap && field.entries().length === 0)) return;
   const declared = isDeclared(gate, check.cluster);
   const state = declared ? "off" : `not on by default in Kubernetes 1.${check.cluster.release}`;
-  const isWholeEntry = /^(image|fileKeyRef|sleep)$/.test(String(field.key));
+  // Without one of these, what holds it is empty, and the server refuses that.
+  const isEssential = field.key === "fileKeyRef" || field.key === "sleep";
+  const isWholeEntry = isEssential || field.key === "image";
+  const certainSeverity = isEssential ? "error" : "warning";
   check.report({
     at: field,
-    severity: declared ? "warning" : "info",
+    severity: declared ? certainSeverity : "info",
     message: `the server drops ${nameOf(field)} without the ${gate} feature gate, which is ${state}`,
     ...(isWholeEntry ? { noFix: `Turn on ${gate}, or do without ${nameOf(field)}.` } : removal(field)),
   });

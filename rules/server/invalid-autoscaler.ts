@@ -4,6 +4,7 @@ import type { Checker } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
 import { isSet } from "./support/fields.js";
 import { setting } from "./support/remedies.js";
+import { CONTAINER_RESOURCES } from "./support/resource-names.js";
 import { serverRule } from "./support/server-rule.js";
 import { DNS_LABEL, PATH_SEGMENT } from "./support/syntaxes.js";
 
@@ -107,8 +108,10 @@ function checkMetric(check: Checker, metric: Field): void {
 
 function checkSource(check: Checker, source: Field): void {
   check.syntax(source.at("container"), DNS_LABEL);
-  if (source.key === "containerResource")
-    check.optionalChoice(source.at("name"), ["cpu", "memory", "ephemeral-storage"]);
+  const name = source.at("name");
+  if (source.key === "containerResource" && !/\/|^hugepages-/.test(name.string ?? "")) {
+    check.optionalChoice(name, CONTAINER_RESOURCES);
+  }
   check.syntax(source.at("metric", "name"), PATH_SEGMENT);
   checkReference(check, source.at("describedObject"));
 

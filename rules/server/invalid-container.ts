@@ -1,4 +1,4 @@
-import { type Field, type Pod, remove } from "../../src/rule.js";
+import { type Field, nearestWord, type Pod, remove } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
 import { isInitContainer, isSet } from "./support/fields.js";
@@ -7,6 +7,7 @@ import { podRule } from "./support/server-rule.js";
 import { DNS_LABEL } from "./support/syntaxes.js";
 
 const RENAME_RISK = "commands and annotations that name the container must change too";
+const DROPS_RESTART_POLICY_FROM = 34;
 const FOR_LONG_RUNNING_ONLY = ["livenessProbe", "readinessProbe", "startupProbe", "lifecycle"];
 
 export default podRule(
@@ -66,20 +67,23 @@ function checkRestartPolicy(check: Checker, container: Field): void {
   if (isEnabled("ContainerRestartRules", check.cluster)) check.choice(policy, ["Always", "OnFailure", "Never"]);
   else if (container.at("restartPolicyRules").present) {
     check.gated(policy, "ContainerRestartRules", "a container's own restartPolicy", removal(policy));
-  } else if (isInitContainer(container) && !["Never", "OnFailure"].includes(policy.string)) {
-    check.choice(policy, ["Always"]);
-  } else {
-    const podPolicy = check.resource.pod?.spec.at("restartPolicy").stringOr("Always");
-    const remedy =
-      podPolicy === policy.string
-        ? safeFix("Remove restartPolicy, which the pod has already", remove(policy))
-        : removal(policy, "the pod's restartPolicy applies");
-    check.refuse(policy, "restartPolicy belongs to the pod, unless it is Always on an init container", remedy);
+  } else if (policy.string !== "Always" || !isInitContainer(container)) reportRestartPolicy(check, policy, container);
+}
+
+function reportRestartPolicy(check: Checker, policy: Field, container: Field): void {
+  let remedy = removal(policy, "the pod's restartPolicy applies");
+  if (isInitContainer(container) && nearestWord(policy.string ?? "", ["Always"])) remedy = setting(policy, "Always");
+  else if (check.resource.pod?.spec.at("restartPolicy").stringOr("Always") === policy.string) {
+    remedy = safeFix("Remove restartPolicy, which the pod has already", remove(policy));
   }
+  const fault = "a container's restartPolicy can only be Always, on an init container";
+  if (check.cluster.release < DROPS_RESTART_POLICY_FROM) check.refuse(policy, fault, remedy);
+  else check.report({ at: policy, severity: "warning", message: `${fault}, so the API server drops it`, ...remedy });
 }
 
 function checkInitContainer(check: Checker, container: Field): void {
-  if (!container.at("restartPolicy").absent) return;
+  const policy = container.at("restartPolicy").stringOr("Never");
+  if (policy !== "Never" && policy !== "OnFailure") return;
   for (const field of FOR_LONG_RUNNING_ONLY.map((key) => container.at(key)).filter(isSet)) {
     if (check.isMiswritten("restartPolicy")) return;
     const risk = "if the container was meant to keep running, it needs restartPolicy: Always instead";

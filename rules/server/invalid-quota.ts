@@ -108,6 +108,8 @@ function checkLimitRange(check: Checker): void {
       check.required(limit.at("max", "storage"), "the largest claim, or min.storage to the smallest");
     }
     checkOrder(check, limit);
+    for (const [name, request] of limit.at("defaultRequest").entries())
+      checkNoOvercommit(check, request, limit.at("default", name));
     for (const [, ratio] of limit.at("maxLimitRequestRatio").entries()) checkRatio(check, ratio, limit);
   }
 }
@@ -124,6 +126,14 @@ function checkOrder(check: Checker, limit: Field): void {
     }
     below.set(name, [bound, amount]);
   }
+}
+
+function checkNoOvercommit(check: Checker, request: Field, limit: Field): void {
+  const [requested, allowed] = [amountOf(request), amountOf(limit)];
+  if (!isExtendedResource(String(request.key)) || requested === undefined || requested >= (allowed ?? requested))
+    return;
+  const remedy = setting(request, limit.raw ?? null, "pods reserve more by default");
+  check.conflict(request, limit, `the default request for ${request.key} must equal its default limit`, remedy);
 }
 
 function checkRatio(check: Checker, field: Field, limit: Field): void {

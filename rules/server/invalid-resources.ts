@@ -1,10 +1,10 @@
-import { parseQuantity } from "../../src/kube/quantity.js";
-import { type Field, nearestWord, type Pod, type Remedy } from "../../src/rule.js";
+import { ONE_UNIT, parseQuantity, type Quantity } from "../../src/kube/quantity.js";
+import { type Field, nearestWord, type Pod, type Remedy, rename } from "../../src/rule.js";
 import { amountOf, checkNotNegative, checkWhole, lacksByteUnit } from "./support/amounts.js";
 import { type Checker, identity, repeats } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
 import { isInitContainer, isMissing, isTemplatedKey, namesIn } from "./support/fields.js";
-import { removal, removalOfCopy, setting } from "./support/remedies.js";
+import { removal, removalOfCopy, safeFix, setting } from "./support/remedies.js";
 import { CONTAINER_RESOURCES, checkResourceName, isExtendedResource } from "./support/resource-names.js";
 import { podRule } from "./support/server-rule.js";
 import { DNS_LABEL, DNS_SUBDOMAIN } from "./support/syntaxes.js";
@@ -54,6 +54,10 @@ function checkRequirements(check: Checker, resources: Field, standard: readonly 
     checkResourceName(check, amount, standard);
     checkNotNegative(check, amount);
     if (isExtendedResource(name)) checkWhole(check, amount);
+    else if (/^requests\..+\//.test(name) && !name.includes("kubernetes.io/")) {
+      const remedy = safeFix('Drop the prefix "requests."', rename(amount, name.slice("requests.".length)));
+      check.refuse(amount, 'only a quota puts "requests." before a resource', remedy, { underline: "key" });
+    }
     if (name.startsWith(HUGE_PAGES)) checkHugePages(check, amount, resources);
   }
   for (const [name, request] of requests.entries()) checkAgainstLimit(check, name, request, limits.at(name));
@@ -70,13 +74,19 @@ function checkAgainstLimit(check: Checker, name: string, request: Field, limit: 
   }
   // A limit that is negative or lacks its unit is the fault, and is reported as such.
   if (allowed < 0n || requested < 0n || (name === "memory" && lacksByteUnit(limit))) return;
-  if (requested > allowed) {
+  if (inThousandths(requested) > inThousandths(allowed)) {
     const fault = `the ${name} request ${request.shown} exceeds its limit ${limit.shown}`;
     check.conflict(request, limit, fault, matching("the request may be the one that is wrong"));
   } else if (isExact && requested !== allowed) {
     const fault = `the ${name} request ${request.shown} must equal its limit ${limit.shown}`;
     check.conflict(request, limit, fault, setting(request, limit.raw ?? null, "the pod reserves more"));
   }
+}
+
+/** The server rounds requests and limits up to this precision before it compares them. */
+function inThousandths(amount: Quantity): bigint {
+  const step = ONE_UNIT / 1000n;
+  return (amount + step - 1n) / step;
 }
 
 function checkHugePages(check: Checker, amount: Field, resources: Field): void {

@@ -75,6 +75,8 @@ export const EDGE_CASES = [
     initContainers: [{name: i, image: b, resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]
     initContainers: [{name: i, image: b, resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}]}]
     initContainers: [{name: i, image: b, lifecycle: {}}]
+    initContainers: [{name: i, image: b, restartPolicy: Never}]
+    initContainers: [{name: i, image: b, restartPolicy: Never, startupProbe: {grpc: {port: 1}}}]
     hostNetwork: true, initContainers: [{name: i, image: b, ports: [{containerPort: 1, hostPort: 2}]}]
     terminationGracePeriodSeconds: -1
     imagePullSecrets: [{name: A_b}, {}]

@@ -33,7 +33,7 @@ export function checkProfiles(check: Checker, context: Field): void {
     if (type.string === "RuntimeDefault" || type.string === "Unconfined") {
       if (file.string !== undefined) check.conflict(file, type, "only the type Localhost takes a localhostProfile");
     } else if (type.string === "Localhost") {
-      if (file.absent) check.required(file, "the profile on the node");
+      if (file.absent || profile.key === "appArmorProfile") check.required(file, "the profile on the node");
       if (profile.key === "seccompProfile") check.syntax(file, RELATIVE_PATH);
       else check.syntax(file, UNPADDED_NAME);
     }

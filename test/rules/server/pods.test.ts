@@ -25,6 +25,14 @@ fragmentCases(invalidContainer, pod, {
   ],
 });
 
+const ownPolicy = ["tty: true, restartPolicy: Always", "can only be Always", "safe", "tty: true"];
+fragmentCases(invalidContainer, container, { config: { kubernetesVersion: "1.33" }, faults: [ownPolicy] });
+fragmentCases(invalidContainer, container, {
+  config: { kubernetesVersion: "1.34" },
+  severity: "warning",
+  faults: [ownPolicy],
+});
+
 const named = (name) => `ports: [{name: ${name}, containerPort: 80}], startupProbe: {tcpSocket: {port: ${name}}}`;
 fragmentCases(invalidContainerPort, container, {
   valid: ["ports: [{containerPort: 53, hostPort: 53}, {containerPort: 53, hostPort: 53, protocol: UDP}]"],
