@@ -1,3 +1,4 @@
+import { isDns1035Label } from "../../src/kube/names.js";
 import type { Field } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { isUnset } from "./support/fields.js";
@@ -10,6 +11,7 @@ import { DNS_SUBDOMAIN, LABEL_KEY, type Syntax } from "./support/syntaxes.js";
 const REASONS = ["Forbidden", "Invalid", "RequestEntityTooLarge"];
 
 const IDENTIFIER: Syntax = { description: "a CEL identifier", accepts: (text) => /^[A-Za-z_]\w*$/.test(text) };
+const KIND: Syntax = { description: "the name of a kind", accepts: (text) => isDns1035Label(text.toLowerCase()) };
 const MESSAGE: Syntax = {
   description: "one line of text",
   accepts: (text) => /^[^\r\n]+$/.test(text.trim()),
@@ -42,6 +44,7 @@ function checkPolicy(check: Checker): void {
     check.required(spec.at("matchConstraints", "resourceRules"), "the requests that the policy applies to");
   checkMatching(check, spec.at("matchConstraints"));
   checkMatchConditions(check, spec.at("matchConditions"));
+  check.syntax(spec.at("paramKind", "kind"), KIND);
   for (const variable of spec.at("variables").items()) check.syntax(variable.at("name"), IDENTIFIER);
 
   const [validations, annotations] = [spec.at("validations"), spec.at("auditAnnotations")];

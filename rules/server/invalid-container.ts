@@ -77,7 +77,9 @@ function reportRestartPolicy(check: Checker, policy: Field, container: Field): v
     remedy = safeFix("Remove restartPolicy, which the pod has already", remove(policy));
   }
   const fault = "a container's restartPolicy can only be Always, on an init container";
-  if (check.cluster.release < DROPS_RESTART_POLICY_FROM) check.refuse(policy, fault, remedy);
+  // Once the field is dropped, what was meant as a sidecar is refused for its probes.
+  const isFailedSidecar = isInitContainer(container) && FOR_LONG_RUNNING_ONLY.some((key) => isSet(container.at(key)));
+  if (isFailedSidecar || check.cluster.release < DROPS_RESTART_POLICY_FROM) check.refuse(policy, fault, remedy);
   else check.report({ at: policy, severity: "warning", message: `${fault}, so the API server drops it`, ...remedy });
 }
 

@@ -1,4 +1,4 @@
-import { type Field, nearestWord } from "../../src/rule.js";
+import { type Field, nearestWord, sameValue } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { jobSpec, workloadSpec } from "./support/fields.js";
 import { checkLabels } from "./support/labels.js";
@@ -114,7 +114,8 @@ function checkOwners(check: Checker, references: Field): void {
   let controller: Field | undefined;
   for (const owner of references.items()) {
     const flag = owner.at("controller");
-    if (flag.boolean !== true) continue;
+    // The server drops an exact copy before it validates.
+    if (flag.boolean !== true || sameValue(owner.raw, controller?.parent?.raw)) continue;
     if (controller) check.conflict(flag, controller, "two owners are controllers", removal(flag, "the first one is"));
     controller ??= flag;
   }

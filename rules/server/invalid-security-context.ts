@@ -1,6 +1,7 @@
 import type { Field, Pod } from "../../src/rule.js";
 import { type Checker, relatedTo } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
+import { isSet } from "./support/fields.js";
 import { checkOperatingSystem } from "./support/operating-system.js";
 import { removal, setting } from "./support/remedies.js";
 import { checkProfileAnnotations, checkProfiles } from "./support/security-profiles.js";
@@ -51,7 +52,7 @@ spec:
       if (own.isMap) checkContainerContext(check, own, pod);
     }
     checkRootUser(check, shared, pod);
-    checkNamespaces(check, pod.spec);
+    checkNamespaces(check, pod);
     checkProfileAnnotations(check, pod);
     checkOperatingSystem(check, pod);
   },
@@ -123,11 +124,12 @@ function checkRootUser(check: Checker, shared: Field, pod: Pod): void {
   }
 }
 
-function checkNamespaces(check: Checker, spec: Field): void {
+function checkNamespaces(check: Checker, { spec, containers }: Pod): void {
   const [sharing, hostUsers] = [spec.at("shareProcessNamespace"), spec.at("hostUsers")];
   if (sharing.boolean && spec.at("hostPID").boolean) check.forbidden(sharing, spec.at("hostPID"), "with hostPID");
   if (hostUsers.boolean !== false || !isEnabled("UserNamespacesSupport", check.cluster)) return;
-  const shared = HOST_NAMESPACES.map((key) => spec.at(key)).find((field) => field.boolean);
+  const devices = containers.map((container) => container.at("volumeDevices")).find(isSet);
+  const shared = HOST_NAMESPACES.map((key) => spec.at(key)).find((field) => field.boolean) ?? devices;
   if (!shared) return;
   const remedy = removal(hostUsers, "the pod's users are the node's users");
   check.conflict(hostUsers, shared, `a pod with its own user namespace cannot have ${shared.key}`, remedy);

@@ -52,11 +52,14 @@ function numberBreach(
     [minimum, 1, "at least", "above"],
     [maximum, -1, "at most", "below"],
   ] as const) {
-    if (!bound || sign * value > sign * bound.value || (value === bound.value && !bound.exclusive)) continue;
-    const justInside = isInteger ? bound.value + sign : undefined;
+    if (!bound) continue;
+    // To compare it with a whole number, the server drops a bound's fraction.
+    const limit = isInteger ? Math.trunc(bound.value) : bound.value;
+    if (sign * value > sign * limit || (value === limit && !bound.exclusive)) continue;
+    const justInside = isInteger ? limit + sign : undefined;
     return {
       demand: `must be ${bound.exclusive ? exclusive : inclusive} ${bound.value}, not ${value}`,
-      nearest: bound.exclusive ? justInside : bound.value,
+      nearest: bound.exclusive ? justInside : limit,
     };
   }
   if (!multipleOf || Math.abs(value / multipleOf - Math.round(value / multipleOf)) < 1e-6) return undefined;

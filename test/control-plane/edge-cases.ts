@@ -81,6 +81,7 @@ export const EDGE_CASES = [
     terminationGracePeriodSeconds: -1
     imagePullSecrets: [{name: A_b}, {}]
     nodeSelector: {a: ""}
+    volumes: [{name: a, csi: {driver: a, nodePublishSecretRef: {}}}]
     tolerations: [{key: a, tolerationSeconds: 1}]
     topologySpreadConstraints: [{maxSkew: 1, topologyKey: "a b", whenUnsatisfiable: DoNotSchedule}]
     affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, labelSelector: {}, matchLabelKeys: [a, a]}]}}

@@ -46,6 +46,8 @@ export function checkProfileAnnotations(check: Checker, pod: Pod): void {
     if (!key.startsWith(APPARMOR_PREFIX)) continue;
     check.syntax(annotation, APPARMOR_PROFILE);
 
+    checkAgreesWithField(check, annotation, key.slice(APPARMOR_PREFIX.length), pod);
+
     const [container, names] = [key.slice(APPARMOR_PREFIX.length), containerNames(pod)];
     if (!names || names.includes(container) || isTemplatedKey(key)) continue;
     const meant = names.length === 1 ? names[0] : nearestWord(container, names);
@@ -59,4 +61,18 @@ export function checkProfileAnnotations(check: Checker, pod: Pod): void {
     const fault = `the AppArmor annotation names a container, ${JSON.stringify(container)}, that the pod lacks`;
     check.refuse(annotation, fault, remedy, { underline: "key" });
   }
+}
+
+function checkAgreesWithField(check: Checker, annotation: Field, containerName: string, pod: Pod): void {
+  const container = pod.containers.find((candidate) => candidate.at("name").string === containerName);
+  const profile = container?.at("securityContext", "appArmorProfile");
+  if (!profile?.isMap || !profile.certain || !annotation.string) return;
+  const asAnnotation = new Map([
+    ["Unconfined", "unconfined"],
+    ["RuntimeDefault", "runtime/default"],
+    ["Localhost", `localhost/${profile.at("localhostProfile").string}`],
+  ]).get(profile.at("type").string ?? "");
+  if (asAnnotation === undefined || asAnnotation === annotation.string) return;
+  const remedy = removal(annotation, "the container runs under its appArmorProfile");
+  check.conflict(annotation, profile, "the AppArmor annotation and appArmorProfile differ", remedy);
 }

@@ -57,7 +57,9 @@ export function checkVolumeSource(check: Checker, source: Field): void {
       break;
     case "csi":
       check.syntax(source.at("driver"), CSI_DRIVER);
-      if (check.resource.pod) check.syntax(source.at("nodePublishSecretRef", "name"), DNS_SUBDOMAIN);
+      if (check.resource.pod && source.at("nodePublishSecretRef").isMap) {
+        check.requiredSyntax(source.at("nodePublishSecretRef", "name"), DNS_SUBDOMAIN, "the Secret's name");
+      }
       break;
     case "gitRepo":
       check.syntax(source.at("directory"), RELATIVE_PATH);
