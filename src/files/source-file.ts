@@ -1,6 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { lineEnding, type Range } from "../model/text.js";
 import { lazy } from "../support/lazy.js";
+import { firstIndexWhere } from "../support/search.js";
 
 const BOM = "\uFEFF";
 const UTF8_BOM = Buffer.from(BOM);
@@ -37,16 +39,21 @@ export class SourceFile {
     return starts;
   });
 
+  readonly lineEnding = lazy(() => lineEnding(this.text));
+
   /** Both count from 1. */
   position(offset: number): { line: number; column: number } {
     const starts = this.lineStarts();
-    let low = 0;
-    let high = starts.length;
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+    const line = firstIndexWhere(starts, (start) => start > offset);
+    return { line, column: offset - (starts[line - 1] ?? 0) + 1 };
+  }
+
+  /** The line that holds an offset, without its ending. It takes no longer where the whole file is one line. */
+  lineAt(offset: number): Range {
+    const { line, column } = this.position(offset);
+    const start = offset - column + 1;
+    const next = this.lineStarts()[line];
+    if (next === undefined) return { start, end: this.text.length };
+    return { start, end: Math.max(offset, next - (this.text[next - 2] === "\r" ? 2 : 1)) };
   }
 }

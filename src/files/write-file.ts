@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { messageOf, UsageError } from "../support/errors.js";
 import { realPath } from "./paths.js";
 import type { SourceFile } from "./source-file.js";
@@ -16,7 +16,8 @@ export function replaceFile(after: SourceFile, before: SourceFile | undefined): 
   if (!stats) fs.mkdirSync(dirname(target), { recursive: true });
 
   // No walk takes a `.tmp` file, so one that a killed run leaves behind is never linted.
-  const temporary = join(dirname(target), `.${basename(target).slice(0, 100)}.kubemend-${process.pid}.tmp`);
+  // Nor is it in a later run's way, as one named by process id would be: in a container every run has the same.
+  const temporary = join(dirname(target), `.kubemend-${crypto.randomUUID()}.tmp`);
   try {
     fs.writeFileSync(temporary, after.saved, { flag: "wx", mode: stats?.mode });
     if (stats) copyOwnerAndMode(stats, temporary);

@@ -29,7 +29,7 @@ const AGENT_LABELS = [
 /** Helpers that share an agent's image, labels or mounts, and that no pod needs in order to get a network. */
 const LOOK_ALIKE_NAME =
   /(^|-)(kube-bench|csi-node-driver|kube-ovn-pinger|antrea-node-init|azure-npm|cilium-envoy|cilium-node-init|sriov|whereabouts|istio-cni|linkerd-cni|dynamic-networks-controller)(-|$)/;
-const LOOK_ALIKE_IMAGE = /(^|[/-])(kube-bench|sriov-[\w-]+|whereabouts|istio\/install-cni|linkerd\/cni-plugin)$/;
+const LOOK_ALIKE_IMAGE = /(^|[/-])(kube-bench|sriov-[\w-]{1,255}|whereabouts|istio\/install-cni|linkerd\/cni-plugin)$/;
 const CONF_FOLDER = /^\/etc\/cni\/net\.d\/?$/;
 
 /** Whether a DaemonSet's pod is a Linux CNI agent: a `known` one, or `likely` one for what it mounts. */

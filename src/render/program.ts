@@ -29,7 +29,12 @@ export function runProgram(program: string, args: readonly string[], options: Ru
   return slots()(() => run(program, args, options));
 }
 
-function run(program: string, args: readonly string[], { cwd, env, limits = RENDER_LIMITS }: RunOptions): Promise<Run> {
+async function run(
+  program: string,
+  args: readonly string[],
+  { cwd, env, limits = RENDER_LIMITS }: RunOptions,
+): Promise<Run> {
+  const { onExit } = await import("signal-exit");
   const bounds = {
     timeout: limits.seconds * 1000,
     maxBuffer: limits.outputMiB * 2 ** 20,
@@ -46,6 +51,10 @@ function run(program: string, args: readonly string[], { cwd, env, limits = REND
         resolve({ status: "failed", stdout, stderr: stderr || `${program}: ${error.signal ?? error.code}` });
       else resolve({ status: "succeeded", stdout, stderr });
     });
+    child.once(
+      "close",
+      onExit(() => void child.kill("SIGKILL")),
+    );
     child.stdin?.end();
   });
 }

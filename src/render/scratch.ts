@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { RenderProblem } from "./problem.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** A temporary copy of files, in which relative paths between them still hold. */
@@ -13,18 +14,34 @@ export interface Scratch {
   restorePaths(message: string): string;
 }
 
-/** Renderers only ever see a copy, so they cannot change the work tree. It is removed when `use` settles. */
+/**
+ * Renderers only ever see a copy, so they cannot change the work tree. It is removed when `use` settles, or a signal
+ * ends the process. A copy that cannot be written is a RenderProblem.
+ */
 export async function withScratch<T>(files: Snapshot, use: (scratch: Scratch) => Promise<T>): Promise<T> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "kubemend-")));
+  const { onExit } = await import("signal-exit");
+  let folder: string | undefined;
+  const remove = (): void => void (folder && rmSync(folder, { recursive: true, force: true }));
+  const forget = onExit(remove);
+  try {
+    folder = realpathSync(mkdtempSync(join(tmpdir(), "kubemend-")));
+    return await use(copyInto(folder, files));
+  } catch (error) {
+    const [file] = files.keys();
+    if (file === undefined || !(error instanceof Error && "syscall" in error)) throw error;
+    throw new RenderProblem("malformed", `cannot be copied to ${tmpdir()} for rendering: ${error.message}`, { file });
+  } finally {
+    remove();
+    forget();
+  }
+}
+
+function copyInto(folder: string, files: Snapshot): Scratch {
   const mirror = join(folder, "files");
   const pathOf = (original: string): string => join(mirror, original.replace(/^(\w):/, "$1"));
-  try {
-    for (const [path, content] of files) {
-      mkdirSync(dirname(pathOf(path)), { recursive: true });
-      writeFileSync(pathOf(path), content);
-    }
-    return await use({ folder, pathOf, restorePaths: (message) => message.replaceAll(mirror, "") });
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
+  for (const [path, content] of files) {
+    mkdirSync(dirname(pathOf(path)), { recursive: true });
+    writeFileSync(pathOf(path), content);
   }
+  return { folder, pathOf, restorePaths: (message) => message.replaceAll(mirror, "") };
 }

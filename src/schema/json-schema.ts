@@ -1,5 +1,6 @@
 import { childOf, isMap, isOpen, Unknown, type Value, type ValueMap, valueAt } from "../model/value.js";
 import { lazy } from "../support/lazy.js";
+import { PastLimit } from "../support/limit.js";
 import { withCrdDefaults } from "./crd-lookup.js";
 import { STRING_FORMATS } from "./formats.js";
 import type { Bound, Constraints, JsonType, Schema } from "./schema.js";
@@ -9,6 +10,7 @@ export type Dialect = "crd" | "plain";
 
 const TYPES: readonly JsonType[] = ["string", "integer", "number", "boolean", "array", "object"];
 const COUNTS = ["multipleOf", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"];
+const MAX_DEPTH = 500;
 const STRING: Schema = { types: ["string"] };
 
 /**
@@ -17,6 +19,7 @@ const STRING: Schema = { types: ["string"] };
  */
 export class JsonSchemaReader {
   private readonly referenced = new Map<string, Schema>();
+  private depth = 0;
 
   constructor(
     private readonly document: Value,
@@ -31,7 +34,16 @@ export class JsonSchemaReader {
 
   read(source: Value | undefined, dialect: Dialect): Schema {
     if (!isMap(source)) return {};
-    if (typeof source.$ref === "string") return this.follow(source.$ref, dialect);
+    if (this.depth === MAX_DEPTH) throw new PastLimit(MAX_DEPTH, "levels of nesting and `$ref` in its schema");
+    this.depth++;
+    try {
+      return typeof source.$ref === "string" ? this.follow(source.$ref, dialect) : this.readKeywords(source, dialect);
+    } finally {
+      this.depth--;
+    }
+  }
+
+  private readKeywords(source: ValueMap, dialect: Dialect): Schema {
     const keepsUnknown = isSet(source["x-kubernetes-preserve-unknown-fields"]);
     const { properties, additionalProperties, items } = source;
     // An object uses a small part of a large CRD, so fields are read when they are reached.

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { FileStore } from "../files/file-store.js";
 import type { Value } from "../model/value.js";
 import { groupBy } from "../support/collections.js";
 import { messageOf } from "../support/errors.js";
@@ -46,7 +47,7 @@ export function findSchemaFile(
 
 function readSchema(file: string): Value {
   try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    return JSON.parse(new FileStore().read(file).text);
   } catch (error) {
     throw new Error(`${file}: cannot read the schema: ${messageOf(error)}`);
   }

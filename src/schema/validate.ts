@@ -2,7 +2,9 @@ import type { Field } from "../kube/resource.js";
 import { Field as GenericField } from "../model/field.js";
 import { hasPlaceholder } from "../model/placeholder.js";
 import { HOLE, isMap, sameValue, Unknown, type Value, type ValueMap } from "../model/value.js";
+import { memoize } from "../support/lazy.js";
 import { listWords } from "../support/words.js";
+import { BranchMeter } from "./branch-meter.js";
 import { checkConstraints, checkFormat } from "./constraints.js";
 import { Faults, type Place } from "./fault.js";
 import { allows, type Constraints, hasType, type Schema, schemaOfKey } from "./schema.js";
@@ -11,8 +13,16 @@ const PATCH_DIRECTIVE = /^\$(patch$|retainKeys$|setElementOrder\/|deleteFromPrim
 
 /** Every fault that is certain. Unknown values, and what an open collection lacks, are never faults. */
 export function validate(field: Field, schema: Schema): Faults {
+  meter = new BranchMeter();
+  return faultsAt({ field, schema });
+}
+
+// Validation is synchronous, so its functions can share the running meter instead of each taking it.
+let meter: BranchMeter;
+
+function faultsAt(place: Place): Faults {
   const faults = new Faults();
-  visit({ field, schema }, faults);
+  visit(place, faults);
   return faults;
 }
 
@@ -20,6 +30,7 @@ function visit(place: Place, faults: Faults): void {
   const { field, schema } = place;
   const value = field.raw;
   if (value === undefined || value === null) return;
+  meter.spend(value);
   if (schema.discarded) {
     visitDiscarded(place, faults);
   } else if (field.unknown) {
@@ -39,13 +50,12 @@ function visit(place: Place, faults: Faults): void {
 }
 
 function visitDiscarded(place: Place, faults: Faults): void {
-  const found = new Faults();
-  visit({ ...place, schema: { ...place.schema, discarded: false } }, found);
-  faults.unknownKeys.push(...found.unknownKeys);
+  const found = faultsAt({ ...place, schema: { ...place.schema, discarded: false } });
+  for (const map of found.unknownKeys) faults.unknownKeys.push(map);
   if (!place.schema.builtIn) return;
   // Decoding into Go's types comes first, and can fail.
-  faults.wrongTypes.push(...found.wrongTypes);
-  faults.violations.push(...found.violations);
+  for (const mistyped of found.wrongTypes) faults.wrongTypes.push(mistyped);
+  for (const violation of found.violations) faults.violations.push(violation);
 }
 
 /** Quotes make a string of whatever a template writes, and no substitution turns `sh -c $CMD` into a list. */
@@ -57,8 +67,12 @@ function isCertainlyMistyped(field: Field, schema: Schema): boolean {
 }
 
 function isOutside(field: Field, values: readonly Value[]): boolean {
-  return !values.some((value) => sameValue(value, field.raw)) && field.certain;
+  const { raw } = field;
+  const isListed = typeof raw === "object" ? values.some((value) => sameValue(value, raw)) : setOf(values).has(raw);
+  return !isListed && field.certain;
 }
+
+const setOf = memoize((values: readonly Value[]) => new Set<Value | undefined>(values));
 
 /** Most of an object is strings that may be any string, which need no closer look. */
 function isPlainText(value: Value | undefined, schema: Schema): boolean {
@@ -129,20 +143,14 @@ function visitList(place: Place, faults: Faults): void {
   }
 }
 
-/** Schemas whose branches are being tried, with the depth. One that refers back to itself would never finish. */
-const beingTried = new WeakMap<Schema, number>();
-
 function checkBranches(place: Place, { allOf, anyOf, oneOf, not, defaulted }: Constraints, faults: Faults): void {
-  const { schema } = place;
   if (!(allOf || anyOf || oneOf || not)) return;
   const { resource, raw = null, parent, key, path } = place.field;
-  const outerDepth = beingTried.get(schema) ?? -1;
-  if (outerDepth === path.length) return;
-  beingTried.set(schema, path.length);
+  if (!meter.enter(place.schema, path.length)) return;
   const field = new GenericField(resource, defaulted(raw), parent, key);
   for (const branch of allOf ?? []) visit({ ...place, field, schema: branch }, faults);
 
-  const holds = (branch: Schema) => validate(field, branch).count === 0;
+  const holds = (branch: Schema) => faultsAt({ field, schema: branch }).count === 0;
   const violate = (demand: string) => faults.violations.push({ ...place, demand });
   if (anyOf && !anyOf.some(holds)) violate(describeChoice("at least one", anyOf));
   // A branch holds for lack of evidence where something is unknown, so only certain values can match too many.
@@ -153,16 +161,19 @@ function checkBranches(place: Place, { allOf, anyOf, oneOf, not, defaulted }: Co
   if (not && isPlainChoice(not) && field.certain && holds(not)) {
     violate(not.required?.length ? `must not set ${listWords(not.required)}` : `must not be ${field.shown}`);
   }
-  beingTried.set(schema, outerDepth);
+  meter.leave();
 }
 
 /** A branch that demands something, all of which is checked exactly: formats are checked leniently. */
 function isPlainChoice(branch: Schema): boolean {
-  const { format, types, required, enum: values, constraints, fields } = branch;
-  if (format !== undefined) return false;
-  return Boolean(
-    types || required?.length || values || constraints || [...(fields?.values() ?? [])].some(isPlainChoice),
-  );
+  // A set, since references can make the fields a cycle. It grows as it is walked.
+  const parts = new Set([branch]);
+  for (const { format, types, required, enum: values, constraints, fields } of parts) {
+    if (format !== undefined) continue;
+    if (types || required?.length || values || constraints) return true;
+    for (const field of fields?.values() ?? []) parts.add(field);
+  }
+  return false;
 }
 
 function describeChoice(howMany: string, branches: readonly Schema[]): string {

@@ -2,8 +2,11 @@ import type { SourceFile } from "../files/source-file.js";
 import type { Resource } from "../kube/resource.js";
 import { lineEnd, lineStart, nextLineStart, type Range } from "../model/text.js";
 import type { Place } from "../sources/origin.js";
+import { addTo } from "../support/collections.js";
 import { memoize } from "../support/lazy.js";
-import { ANNOTATION, directivesIn, idsIn, indentOf } from "./directives.js";
+import { firstIndexWhere } from "../support/search.js";
+import { indentOf } from "./block-scalars.js";
+import { ANNOTATION, directivesIn, idsIn } from "./directives.js";
 
 export function isSuppressedByAnnotation(ruleId: string, resource: Resource): boolean {
   return [resource.at("metadata"), resource.pod?.metadata].some((metadata) => {
@@ -13,21 +16,38 @@ export function isSuppressedByAnnotation(ruleId: string, resource: Resource): bo
 }
 
 export function isSuppressedByComment(ruleId: string, { file, start }: Place): boolean {
-  return commentsIn(file).some(({ ids, scope }) => ids.includes(ruleId) && scope.start <= start && start < scope.end);
+  const scopes = scopesIn(file).get(ruleId) ?? [];
+  const scope = scopes[firstIndexWhere(scopes, ({ end }) => end > start)];
+  return scope !== undefined && scope.start <= start;
 }
 
-const commentsIn = memoize(({ text }: SourceFile) =>
-  directivesIn(text)
-    .filter(({ form }) => form === "comment")
-    .map(({ ids, start }) => ({ ids: ids.map(({ id }) => id), scope: scopeOf(text, start) })),
-);
+/** For each rule, what its comments cover: in order, with no range inside another. */
+const scopesIn = memoize(({ text }: SourceFile) => {
+  const scopes = new Map<string, Range[]>();
+  let last: { readonly scope: Scope; readonly lineEnd: number } | undefined;
+  for (const { form, ids, start, end } of directivesIn(text)) {
+    if (form !== "comment") continue;
+    // Comments that are stacked above one line share a scope, which is found once.
+    if (!last || (start >= last.scope.target && end !== last.lineEnd))
+      last = { scope: scopeOf(text, start), lineEnd: end };
+    for (const { id } of ids) {
+      if (last.scope.end > (scopes.get(id)?.at(-1)?.end ?? 0)) addTo(scopes, id, last.scope);
+    }
+  }
+  return scopes;
+});
+
+interface Scope extends Range {
+  /** The start of the first line that has content. */
+  readonly target: number;
+}
 
 const SEPARATOR = /^---/;
 /** Blank, a comment, or nothing but a template tag. */
 const NO_CONTENT = /^\s*(#.*|\{[{%#].*[}%#]\}\s*)?$/;
 
 /** A comment covers its line, or the next if it stands alone, with all nested under it; atop a document, all of that. */
-function scopeOf(text: string, comment: number): Range {
+function scopeOf(text: string, comment: number): Scope {
   const lineAt = (start: number): string => text.slice(start, lineEnd(text, start));
   const skipWhile = (from: number, skips: (line: string) => boolean): number => {
     let at = from;
@@ -40,13 +60,13 @@ function scopeOf(text: string, comment: number): Range {
   const first = lineAt(target);
   const afterFirst = nextLineStart(text, target);
   if (SEPARATOR.test(first) || (target !== own && opensDocument(text, own))) {
-    return { start: own, end: skipWhile(afterFirst, (line) => !SEPARATOR.test(line)) };
+    return { start: own, target, end: skipWhile(afterFirst, (line) => !SEPARATOR.test(line)) };
   }
   const indent = indentOf(first);
   const isItem = (line: string): boolean => /^\s*-(\s|$)/.test(line);
   const isNested = (line: string): boolean =>
     NO_CONTENT.test(line) || indentOf(line) > indent || (indentOf(line) === indent && isItem(line) && !isItem(first));
-  return { start: own, end: skipWhile(afterFirst, isNested) };
+  return { start: own, target, end: skipWhile(afterFirst, isNested) };
 }
 
 function opensDocument(text: string, line: number): boolean {

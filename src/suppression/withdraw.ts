@@ -5,6 +5,9 @@ import type { Path } from "../model/value.js";
 import type { YamlDocument, YamlNode } from "../yaml/document.js";
 import type { Directive } from "./directives.js";
 
+/** The edit is made while linting, and reads the document again for each annotation. */
+const MAX_EDITED_LENGTH = 100_000;
+
 /** The edit that takes one id out of a directive, or the whole directive if it has no other. */
 export function withdraw(document: YamlDocument, directive: Directive, index: number): Splice | undefined {
   const { ids } = directive;
@@ -24,6 +27,7 @@ function removeComment(text: string, { start, end }: Directive): Splice | undefi
 }
 
 function removeAnnotation(document: YamlDocument, { start }: Directive): Splice | undefined {
+  if (document.text.length > MAX_EDITED_LENGTH) return undefined;
   const tree = document.tree();
   const path = tree && pathOfKeyAt(tree, start);
   if (!path) return undefined;

@@ -1,9 +1,11 @@
+import { pastLimitOf } from "../support/limit.js";
 import { Unreadable } from "./document.js";
 import type { Listener } from "./parser-state.js";
 
 export const LIMITS = {
   nesting: 300,
   aliasNodesPerDocument: 500_000,
+  collectionSize: 250_000,
   nodesPerFile: 6_000_000,
   documentsPerFile: 250_000,
 } as const;
@@ -11,6 +13,7 @@ export const LIMITS = {
 const LIMIT_NAMES: Record<keyof typeof LIMITS, string> = {
   nesting: "levels of nesting",
   aliasNodesPerDocument: "nodes added by aliases in a document",
+  collectionSize: "entries in one map or list",
   nodesPerFile: "nodes in a file",
   documentsPerFile: "documents in a file",
 };
@@ -19,8 +22,7 @@ const LIMIT_NAMES: Record<keyof typeof LIMITS, string> = {
 const CHARACTERS_PER_NODE = 64;
 
 export function pastLimit(limit: keyof typeof LIMITS, offset: number): Unreadable {
-  const amount = String(LIMITS[limit]).replace(/\B(?=(\d{3})+$)/g, ",");
-  return new Unreadable("limit", offset, `it is past the limit of ${amount} ${LIMIT_NAMES[limit]}`);
+  return new Unreadable("limit", offset, `it is ${pastLimitOf(LIMITS[limit], LIMIT_NAMES[limit])}`);
 }
 
 /** How many nodes the documents of one file hold so far, with aliases expanded, and how many of those aliases add. */
@@ -37,13 +39,13 @@ interface Extent {
 /** Stops a parse once the value, with its aliases expanded, would be too large or too deep to walk. */
 export function enforceLimits(file: NodeCount): Listener {
   const anchored = new Map<unknown, Extent>();
-  const open: { readonly sizeBefore: number; height: number }[] = [];
+  const open: { readonly sizeBefore: number; height: number; children: number }[] = [];
   let size = 0;
   const aliasNodesBefore = file.aliasNodes;
 
   return (event, { kind, anchor, result, position }) => {
     if (event === "open") {
-      open.push({ sizeBefore: size, height: 0 });
+      open.push({ sizeBefore: size, height: 0, children: 0 });
       return;
     }
     const node = open.pop() as (typeof open)[number];
@@ -61,8 +63,14 @@ export function enforceLimits(file: NodeCount): Listener {
     if (isAlias) file.aliasNodes += own.nodes;
     if (anchor !== null) anchored.set(result, { nodes: size - node.sizeBefore, height });
     const parent = open.at(-1);
-    if (parent) parent.height = Math.max(parent.height, height);
+    if (parent) {
+      parent.height = Math.max(parent.height, height);
+      parent.children++;
+    }
 
+    // An entry of a map is two children, and an empty item of a list is none.
+    const entries = Math.max((parent?.children ?? 0) / 2, kind === "sequence" ? (result as unknown[]).length : 0);
+    if (Math.floor(entries) > LIMITS.collectionSize) throw pastLimit("collectionSize", position);
     if (open.length + height > LIMITS.nesting) throw pastLimit("nesting", position);
     if (file.aliasNodes - aliasNodesBefore > LIMITS.aliasNodesPerDocument)
       throw pastLimit("aliasNodesPerDocument", position);

@@ -73,7 +73,8 @@ function readContent(whole: string, masked: boolean, file: File): Content {
   if (text.startsWith("---")) throw new Unreadable("syntax", 0, "only a comment may follow `---` on its line");
   if (!masked) checkFraming(text, whole);
 
-  const needsCount = file.isLarge || (text.includes("&") && MAY_HAVE_ALIAS.test(text));
+  const mayBeCrowded = text.length > 2 * LIMITS.collectionSize;
+  const needsCount = file.isLarge || mayBeCrowded || (text.includes("&") && MAY_HAVE_ALIAS.test(text));
   const needsWatch = !masked && mayBeRefused(text);
   const before = { ...file };
   let refusals: Unreadable[] = [];

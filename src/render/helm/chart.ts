@@ -63,7 +63,7 @@ export function loadChart(folder: string, store: FileStore): LoadedChart {
 /** Saves copying what Helm would pass over. It reads negations unlike git, so with one it is left to Helm. */
 function helmIgnore(folder: string, store: FileStore): (path: string, isFolder: boolean) => boolean {
   const text = store.tryRead(join(folder, ".helmignore"))?.text;
-  if (text === undefined || /^\s*!/m.test(text)) return () => false;
+  if (text === undefined || /^[ \t]*!/m.test(text)) return () => false;
   const patterns = ignore()({ ignorecase: false }).add(text.replaceAll(/^[ \t]+/gm, ""));
   return (path, isFolder) => path !== folder && patterns.ignores(relativePath(folder, path) + (isFolder ? "/" : ""));
 }

@@ -7,7 +7,7 @@ import { CHART_FILE, type Release } from "./release.js";
 import { valuesName } from "./run-helm.js";
 
 const READ_RAW = "so the chart's templates were read unrendered";
-const TEMPLATE_PLACE = /([^\s("]+\/templates\/[^:"]+):(\d+)/g;
+const TEMPLATE_PLACE = /(?<![^\s("])([^\s("]{1,4096}\/templates\/[^:"]{1,4096}):(\d+)/g;
 const INVALID_OUTPUT = /^YAML parse error on (.+?): /;
 
 /** The template whose output Helm could not parse, by Helm's name for it. */

@@ -2,8 +2,8 @@ import type { Splice } from "../../model/text.js";
 import { nodeAt } from "../../yaml/navigate.js";
 import type { RawField } from "./raw.js";
 
-const SOLE_TAG_END = /(\s*(?:\s-)?\}\})$/;
-const QUOTE_FILTER = /\s*\|\s*s?quote\b(?=\s*-?\}\}$)|(?<=^\{\{-?\s*)s?quote\s+/;
+const SOLE_TAG_END = /(?<!\s)(\s*(?:\s-)?\}\})$/;
+const QUOTE_FILTER = /(?<!\s)\s*\|\s*s?quote\b(?=\s*-?\}\}$)|(?=s?quote)(?<=^\{\{-?\s*)s?quote\s+/;
 
 /**
  * The text edits that make a templated scalar a string, or stop making it one. Its type is the template's doing:

@@ -11,6 +11,7 @@ import { punctuationCandidates } from "./punctuation.js";
 const MAX_SLIPS = 10;
 /** How many characters may be parsed in the search for one document's repair. */
 const SEARCH_BUDGET = 20_000_000;
+const MAX_SEARCHED_LENGTH = 2_000_000;
 const HAS_RIVAL = "The text can be mended in more than one way, each with another meaning; this is the likeliest.";
 
 /** A mend that makes a document readable, with the place and the nature of the first slip that it undoes. */
@@ -30,6 +31,7 @@ interface Trial {
 
 /** Tries the edits that might explain each error in turn, and keeps the likeliest that lets the parser go on. */
 export function findRepair(original: string, firstError: ReadError): Repair | undefined {
+  if (original.length > MAX_SEARCHED_LENGTH) return undefined;
   const steps: Candidate[] = [];
   let text = original;
   let error: ReadError | undefined = firstError;
