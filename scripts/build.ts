@@ -1,36 +1,75 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
 import { packageFile } from "../src/package-file.js";
 import { buildValidators } from "./build-validators.js";
 
 const root = packageFile(".");
-const shared: BuildOptions = { absWorkingDir: root, bundle: true, platform: "node", target: "node20", outdir: "dist" };
+const shared: BuildOptions = { absWorkingDir: root, bundle: true, platform: "node", target: "node20" };
+
+const WARM_UP_MANIFEST = `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector:
+    matchLabels: {app: web}
+  template:
+    metadata:
+      labels: {app: web}
+    spec:
+      containers:
+        - name: web
+          image: "web:1"
+          ports: [{containerPort: 80}]
+          resources: {limits: {memory: 1Gi}}
+          env: [{name: A, value: 1}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec: {selector: {app: web}, ports: [{port: 80}]}
+`;
+
+/** A function is in the cache only once it has run, so the cache is taken after a small lint. */
+function saveCodeCache(): void {
+  const cache = packageFile("dist/cli.cache");
+  const sample = packageFile("dist/warm-up.yaml");
+  writeFileSync(cache, "");
+  writeFileSync(sample, WARM_UP_MANIFEST);
+  const warmUp = `
+    const [, launcher, cache, sample] = process.argv;
+    process.execArgv = [];
+    process.argv = [process.execPath, launcher, "lint", sample, "--root", ".", "--fail-on", "never"];
+    const { script } = require(launcher);
+    process.on("exit", () => require("node:fs").writeFileSync(cache, script.createCachedData()));`;
+  const args = ["-e", warmUp, packageFile("dist/kubemend.cjs"), cache, sample];
+  execFileSync(process.execPath, args, { cwd: packageFile("dist"), stdio: ["ignore", "ignore", "inherit"] });
+  rmSync(sample);
+}
 
 rmSync(packageFile("dist"), { recursive: true, force: true });
 await Promise.all([
   buildValidators(),
+  build({ ...shared, entryPoints: ["src/cli/launch.ts"], outfile: "dist/kubemend.cjs", banner: { js: "#!/usr/bin/env node" } }),
   // One CommonJS file starts faster than a graph of modules.
   build({
     ...shared,
-    entryPoints: { kubemend: "src/cli/main.ts" },
-    format: "cjs",
-    outExtension: { ".js": ".cjs" },
+    entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/cli.cjs",
+    minifyWhitespace: true,
     define: { "import.meta.url": "moduleUrl" },
-    banner: {
-      js: '#!/usr/bin/env node\n"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;',
-    },
+    banner: { js: '"use strict";const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
   }),
   build({
     ...shared,
     entryPoints: ["src/index.ts", "src/testing.ts", "src/action.ts"],
+    outdir: "dist",
     format: "esm",
     splitting: true,
     packages: "external",
   }),
 ]);
 chmodSync(packageFile("dist/kubemend.cjs"), 0o755);
-execFileSync(process.execPath, [packageFile("node_modules/typescript/bin/tsc"), "-p", "tsconfig.types.json"], {
-  cwd: root,
-  stdio: "inherit",
-});
+saveCodeCache();
+const tsc = packageFile("node_modules/typescript/bin/tsc");
+execFileSync(process.execPath, [tsc, "-p", "tsconfig.types.json"], { cwd: root, stdio: "inherit" });

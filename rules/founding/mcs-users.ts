@@ -1,6 +1,14 @@
 // Who needs the Multi-Cluster Services CRDs, and who brings them.
 import { imagesOf, pathEndsWith } from "../../src/placement/image.js";
-import { type Cluster, type Field, memoize, type Pod, type Resource, WORKLOADS } from "../../src/rule.js";
+import {
+  type Cluster,
+  type Field,
+  memoize,
+  type Pod,
+  type Resource,
+  type ResourceSet,
+  WORKLOADS,
+} from "../../src/rule.js";
 
 export const MCS_GROUP = "multicluster.x-k8s.io";
 export const MCS_KINDS = ["ServiceExport", "ServiceImport"];
@@ -72,26 +80,39 @@ function compareOrigins({ origin: a }: Resource, { origin: b }: Resource): numbe
 }
 
 /** The operator reads its KubeNestConfiguration from an object, or from a file in a ConfigMap. */
-const nestsWithoutKosmos = memoize((cluster: Cluster): boolean => {
+function nestsWithoutKosmos(cluster: Cluster): boolean {
   const declared = cluster.all("KubeNestConfiguration.kosmos.io").list.map((config) => config.at("kubeNestType"));
-  const files = cluster.all("ConfigMap").list.flatMap((map) => map.at("data").children());
   return (
-    declared.some((type) => type.unknown || type.string === "Kube in kube") ||
-    files.some(({ raw }) => typeof raw === "string" && /^\s*kubeNestType:\s*["']?Kube in kube/m.test(raw))
+    declared.some((type) => type.unknown || type.string === "Kube in kube") || setsKubeInKube(cluster.all("ConfigMap"))
   );
-});
+}
+
+const setsKubeInKube = memoize((configMaps: ResourceSet): boolean =>
+  configMaps.list
+    .flatMap((map) => map.at("data").children())
+    .some(
+      ({ raw }) =>
+        typeof raw === "string" &&
+        raw.includes("kubeNestType") &&
+        /^[ \t]*kubeNestType:\s*["']?Kube in kube/m.test(raw),
+    ),
+);
+
+const runsSubmariner = memoize((deployments: ResourceSet): boolean =>
+  deployments.list.some(({ pod }) =>
+    imagesOf(pod?.containers ?? []).some((image) => pathEndsWith(image, "submariner-operator")),
+  ),
+);
 
 /** Submariner's operator and Cilium create both CRDs when they start. */
 export function installsAtRunTime(cluster: Cluster): boolean {
-  const runsSubmariner = ({ pod }: Resource) =>
-    imagesOf(pod?.containers ?? []).some((image) => pathEndsWith(image, "submariner-operator"));
   const configuresCilium = (map: Resource) =>
     map.at("data", "clustermesh-enable-mcs-api").stringOr("false") !== "false" &&
     map.at("data", "clustermesh-mcs-api-install-crds").string !== "false";
   const releasesCilium = (release: Resource) =>
     release.at("spec", "values", "clustermesh", "mcsapi", "enabled").boolean;
   return (
-    cluster.all("Deployment").list.some(runsSubmariner) ||
+    runsSubmariner(cluster.all("Deployment")) ||
     cluster.all("ConfigMap").named("cilium-config").some(configuresCilium) ||
     cluster.all("HelmRelease.helm.toolkit.fluxcd.io").list.some(releasesCilium)
   );

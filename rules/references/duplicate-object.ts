@@ -34,9 +34,8 @@ data:
   log-level: info
 `,
   check({ resource, cluster, report }) {
-    if (!canClash(resource)) return;
     const set = cluster.nearby(resource.type);
-    if (set.named(resource.name ?? "").length < 2) return;
+    if (set.list.length < 2 || set.named(resource.name ?? "").length < 2 || !canClash(resource)) return;
     const first = byIdentity(set).get(identityOf(resource))?.[0];
     if (!first || first === resource) return;
 

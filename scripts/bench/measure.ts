@@ -7,6 +7,9 @@ export interface Command {
   readonly prepare?: () => void;
 }
 
+// Extra certificates slow the start of every Node process, which would flatter the ratios.
+const { NODE_EXTRA_CA_CERTS: _, ...ENV } = process.env;
+
 const MEMORY_PROBE = `data:text/javascript,process.on("exit",()=>console.error("\\nrss",process.resourceUsage().maxRSS))`;
 
 export function execute({ cwd, argv: [program = "", ...args], prepare }: Command): {
@@ -16,7 +19,7 @@ export function execute({ cwd, argv: [program = "", ...args], prepare }: Command
 } {
   prepare?.();
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: "utf8", maxBuffer: 1 << 29 });
+  const { status, stdout, stderr } = spawnSync(program, args, { cwd, env: ENV, encoding: "utf8", maxBuffer: 1 << 29 });
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0 && status !== 1) throw new Error(`${program} ${args.join(" ")} ended with ${status}: ${stderr}`);
   return { seconds, stdout, stderr };

@@ -1,44 +1,25 @@
-import type { Field, Resource } from "../kube/resource.js";
-import { addTo, groupBy } from "../support/collections.js";
-import { lazy } from "../support/lazy.js";
+import type { Resource } from "../kube/resource.js";
+import { groupBy } from "../support/collections.js";
 
 /** Objects of one type, in file order, with indexes built on first use. It lasts for a run, so it can key a memo. */
 export class ResourceSet {
   constructor(readonly list: readonly Resource[]) {}
 
-  private readonly byName = lazy(() => groupBy(this.list, (resource) => resource.name));
-  private readonly byLabel = lazy(() => indexLabels(this.list, (resource) => resource.at("metadata", "labels")));
-  private readonly byPodLabel = lazy(() => indexLabels(this.list, (resource) => resource.pod?.metadata.at("labels")));
+  private byName?: Map<string | undefined, Resource[]>;
 
   named(name: string): readonly Resource[] {
-    return this.byName().get(name) ?? [];
+    return this.withName(name);
   }
 
   /** Those whose name is templated, a placeholder or missing. */
   unnamed(): readonly Resource[] {
-    return this.byName().get(undefined) ?? [];
+    return this.withName(undefined);
   }
 
-  withLabel(key: string, value: string): readonly Resource[] {
-    return this.byLabel().get(`${key}=${value}`) ?? [];
-  }
-
-  withPodLabel(key: string, value: string): readonly Resource[] {
-    return this.byPodLabel().get(`${key}=${value}`) ?? [];
+  private withName(name: string | undefined): readonly Resource[] {
+    this.byName ??= groupBy(this.list, (resource) => resource.name);
+    return this.byName.get(name) ?? [];
   }
 }
 
 export const NOTHING = new ResourceSet([]);
-
-function indexLabels(
-  resources: readonly Resource[],
-  labelsOf: (resource: Resource) => Field | undefined,
-): Map<string, Resource[]> {
-  const index = new Map<string, Resource[]>();
-  for (const resource of resources) {
-    for (const [key, { string }] of labelsOf(resource)?.entries() ?? []) {
-      if (string !== undefined) addTo(index, `${key}=${string}`, resource);
-    }
-  }
-  return index;
-}

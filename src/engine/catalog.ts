@@ -1,15 +1,13 @@
-import { type Cluster, WORKLOADS } from "../cluster/cluster.js";
+import type { Cluster } from "../cluster/cluster.js";
 import type { Facts } from "../cluster/facts.js";
-import { NOTHING, ResourceSet } from "../cluster/resource-set.js";
+import { NOTHING } from "../cluster/resource-set.js";
 import type { Project } from "../discover/project.js";
 import { workloadTypes } from "../kube/pod-template.js";
-import type { Resource } from "../kube/resource.js";
-import { originOf } from "../sources/origin.js";
-import type { Reading } from "../sources/reading.js";
 import type { RenderPlan } from "../sources/renderer.js";
 import { groupBy } from "../support/collections.js";
 import { lazy, memoize } from "../support/lazy.js";
 import { FileSource, type Source, type SourceCache, UnitSource } from "./source.js";
+import { kindOf, SourceIndex } from "./source-index.js";
 
 /** A project's sources, and the clusters that they form. Files are parsed when a look-up could concern them. */
 export class Catalog {
@@ -46,7 +44,9 @@ export class Catalog {
     const { facts } = source;
     const { base } = this;
     // With no cluster configured, anything in the project may be applied along with this.
-    const all = facts.name === undefined ? this.sources : this.withUnassigned(facts);
+    const all = this.indexOf(facts.name === undefined ? this.sources : this.withUnassigned(facts));
+    const nearby = this.indexOf(near);
+    const project = this.indexOf(this.sources);
     const unreadable = lazy(() => near.flatMap((neighbour) => neighbour.reading()?.unreadable ?? []));
     return {
       name: facts.name,
@@ -56,15 +56,19 @@ export class Catalog {
       configuredPools: facts.configuredPools,
       complete: facts.complete,
       schemaPaths: facts.schemaPaths,
-      nearby: (type) => this.find(near, type),
-      all: (type) => this.find(all, type),
-      project: (type) => this.find(this.sources, type),
-      supplied: (purpose, type) => this.find(this.sourcesAt(facts.suppliedFiles[purpose]), type),
-      formerly: (type) => (base ? base.find(base.near(source), type) : NOTHING),
+      nearby: (type) => nearby.find(type),
+      all: (type) => all.find(type),
+      project: (type) => project.find(type),
+      supplied: (purpose, type) => this.indexOf(this.sourcesAt(facts.suppliedFiles[purpose])).find(type),
+      formerly: (type) => (base ? base.indexOf(base.near(source)).find(type) : NOTHING),
       installedElsewhere: (kind, name, namespace) => facts.installedElsewhere(kind, name, namespace),
       unreadableMentions: (text) => unreadable().some((document) => document.includes(text)),
     };
   }
+
+  private readonly indexOf = memoize(
+    (sources: readonly Source[]) => new SourceIndex(sources, this.workloadKinds, this.wanted),
+  );
 
   private readonly neighbourhoods = lazy(() => groupBy(this.sources, neighbourhoodOf));
 
@@ -80,43 +84,8 @@ export class Catalog {
   private readonly sourcesAt = memoize((paths: readonly string[]) =>
     paths.map((path) => new FileSource(path, this.project.store, this.cache)),
   );
-
-  private readonly setsOf = memoize((_: readonly Source[]) => new Map<string, ResourceSet>());
-
-  private find(sources: readonly Source[], type: string): ResourceSet {
-    const sets = this.setsOf(sources);
-    let set = sets.get(type);
-    if (!set) {
-      const resources = this.collect(sources, type);
-      set = resources.length > 0 ? new ResourceSet(resources) : NOTHING;
-      sets.set(type, set);
-    }
-    return set;
-  }
-
-  private collect(sources: readonly Source[], type: string): Resource[] {
-    const kinds = type === WORKLOADS ? this.workloadKinds : [kindOf(type)];
-    const found: Resource[] = [];
-    for (const source of sources) {
-      if (!source.mayDeclare(kinds)) continue;
-      const reading = source.reading();
-      if (!reading && source instanceof UnitSource) this.wanted.add(source);
-      for (const resource of (reading && declaredIn(reading).get(type)) ?? []) found.push(resource);
-    }
-    return found;
-  }
-}
-
-function kindOf(type: string): string {
-  return type.split(".", 1)[0] ?? type;
 }
 
 function neighbourhoodOf({ facts, scope }: Source): Facts | string {
   return facts.name === undefined ? scope : facts;
 }
-
-const declaredIn = memoize((reading: Reading): ReadonlyMap<string, Resource[]> => {
-  const whole = reading.resources.filter((resource) => !resource.partial && !originOf(resource).dormant);
-  const workloads = whole.filter((resource) => resource.pod);
-  return groupBy(whole, (resource) => resource.type).set(WORKLOADS, workloads);
-});

@@ -115,6 +115,11 @@ export class Linter {
         ...catalog.files.filter(({ path }) => project.named.has(path)),
         ...catalog.units.filter(isNeeded),
       ];
+      // Reading them first spares each look-up a scan of their text.
+      for (const [index, source] of sources.entries()) {
+        this.options.progress?.("Reading", index, sources.length);
+        source.reading();
+      }
       const checked = sources.map((source, index): Checked => {
         this.options.progress?.("Checking", index, sources.length);
         const reading = source.reading() ?? emptyReading();

@@ -37,7 +37,10 @@ export interface RuleOutput {
 
 export function runRules(reading: Reading, cluster: Cluster, plan: RulePlan): RuleOutput {
   const output: RuleOutput = { onObjects: [], onText: [], unchecked: [], unvalidated: [], failures: [] };
-  for (const document of reading.documents) checkText(document, resourcesIn(reading).get(document) ?? [], plan, output);
+  const resourcesIn = groupBy(reading.resources, ({ origin }) =>
+    origin instanceof TextOrigin ? origin.document : undefined,
+  );
+  for (const document of reading.documents) checkText(document, resourcesIn.get(document) ?? [], plan, output);
   for (const resource of reading.resources) {
     if (!originOf(resource).dormant) checkObject(resource, cluster, plan, output);
     else checkObject(resource, alone(cluster), plan, { ...output, unchecked: [], unvalidated: [] });
@@ -48,10 +51,6 @@ export function runRules(reading: Reading, cluster: Cluster, plan: RulePlan): Ru
 /** What a switched-off object refers to is switched off with it, so nothing can be told from its neighbours. */
 const alone = memoize(
   (cluster: Cluster): Cluster => ({ ...cluster, complete: false, nearby: () => NOTHING, formerly: () => NOTHING }),
-);
-
-const resourcesIn = memoize((reading: Reading) =>
-  groupBy(reading.resources, ({ origin }) => (origin instanceof TextOrigin ? origin.document : undefined)),
 );
 
 function checkObject(resource: Resource, cluster: Cluster, plan: RulePlan, output: RuleOutput): void {

@@ -16,8 +16,9 @@ export interface Source {
   readonly facts: Facts;
   /** Undefined for a unit that has not been rendered. */
   reading(): Reading | undefined;
-  /** A quick look at the text: false only if it certainly declares none of these kinds. */
+  /** Whether the text may declare any of these kinds. It is asked only until the source has been read. */
   mayDeclare(kinds: readonly string[]): boolean;
+  readonly isRead: boolean;
 }
 
 /** Keeps what has been read and rendered, so that a round of fixes pays only for what it changed. */
@@ -71,6 +72,7 @@ function scopeOf(path: string): string {
 export class FileSource implements Source {
   readonly scope: string;
   readonly facts: Facts;
+  private result: Reading | undefined;
 
   constructor(
     readonly path: string,
@@ -81,14 +83,19 @@ export class FileSource implements Source {
     this.facts = cache.clusters.factsFor(path);
   }
 
-  readonly reading = lazy((): Reading => {
+  get isRead(): boolean {
+    return this.result !== undefined;
+  }
+
+  reading(): Reading {
     try {
-      return this.cache.read(this.store.read(this.path));
+      this.result ??= this.cache.read(this.store.read(this.path));
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;
-      return { ...emptyReading(), failures: [{ file: this.path, message: `cannot be read: ${error.message}` }] };
+      this.result = { ...emptyReading(), failures: [{ file: this.path, message: `cannot be read: ${error.message}` }] };
     }
-  });
+    return this.result;
+  }
 
   mayDeclare(kinds: readonly string[]): boolean {
     const file = this.store.tryRead(this.path);
@@ -122,6 +129,10 @@ export class UnitSource implements Source {
     this.result = cache.rendered(unit, project.store);
   }
 
+  get isRead(): boolean {
+    return this.result !== undefined;
+  }
+
   reading(): Reading | undefined {
     return this.result;
   }
@@ -133,7 +144,6 @@ export class UnitSource implements Source {
 
   /** A kind may come from a values file or a generator, so any mention of the word counts. */
   mayDeclare(kinds: readonly string[]): boolean {
-    if (this.result) return true;
     const word = new RegExp(kinds.map((kind) => kind.replace(/\W/g, "\\$&")).join("|"), "i");
     return this.inputTexts().some((text) => word.test(text));
   }

@@ -37,7 +37,11 @@ export function isOpen(value: Value | undefined): boolean {
 
 export function childOf(value: Value | undefined, key: PathSegment): Value | undefined {
   if (typeof key === "number") return Array.isArray(value) ? value[key] : undefined;
-  return isMap(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  if (!isMap(value)) return undefined;
+  const child = value[key];
+  // All that a map inherits is a function, but for its prototype. This is the hottest path, and hasOwn is slow.
+  const mayBeInherited = typeof child === "function" || key === "__proto__";
+  return mayBeInherited && !Object.hasOwn(value, key) ? undefined : child;
 }
 
 export function valueAt(root: Value | undefined, path: Path): Value | undefined {

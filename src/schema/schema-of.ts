@@ -16,11 +16,15 @@ import { validate } from "./validate.js";
 
 const NO_FAULTS = new Faults();
 
-const faultsIn = memoize((cluster: Cluster) => memoize((resource: Resource) => findFaults(resource, cluster)));
+/** The rules for one object run one after another, so remembering the last answer is enough. */
+let last: { resource: Resource; cluster: Cluster; faults: Faults | undefined } | undefined;
 
 /** How an object departs from its schema, found once for all the rules that ask. Undefined if it has no schema. */
 export function schemaFaults(resource: Resource, cluster: Cluster): Faults | undefined {
-  return faultsIn(cluster)(resource);
+  if (last?.resource !== resource || last.cluster !== cluster) {
+    last = { resource, cluster, faults: findFaults(resource, cluster) };
+  }
+  return last.faults;
 }
 
 function findFaults(resource: Resource, cluster: Cluster): Faults | undefined {

@@ -1,20 +1,24 @@
 import type { SourceFile } from "../files/source-file.js";
 import { lineEnd, type Range } from "../model/text.js";
 import type { Path } from "../model/value.js";
-import { lazy } from "../support/lazy.js";
 import type { YamlDocument, YamlNode } from "../yaml/document.js";
 import { nodeAt } from "../yaml/navigate.js";
 import type { Place, Underline } from "./origin.js";
 
 /** A YAML document and its place in a file. */
 export class SourceDocument {
+  private knownTree: YamlNode | undefined;
+
   constructor(
     readonly file: SourceFile,
     readonly offset: number,
     readonly yaml: YamlDocument,
   ) {}
 
-  readonly tree = lazy(() => this.yaml.tree());
+  tree(): YamlNode | undefined {
+    this.knownTree ??= this.yaml.tree();
+    return this.knownTree;
+  }
 
   place({ start, end }: Range): Place {
     return { file: this.file, start: this.offset + start, end: this.offset + end };

@@ -13,8 +13,11 @@ export function lazy<T>(compute: () => T): () => T {
 export function memoize<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
   const results = new WeakMap<Key, T>();
   return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as T;
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as T;
+    const result = compute(key);
+    results.set(key, result);
+    return result;
   };
 }
 

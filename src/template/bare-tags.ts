@@ -1,3 +1,4 @@
+import { lineEnd, nextLineStart } from "../model/text.js";
 import { BLOCK_SCALAR_HEADER } from "./lines.js";
 
 const TAG = /\{\{|\{%[-+]?[ \t]*[a-z]/g;
@@ -10,7 +11,11 @@ const INDENT_AND_DASHES = /^[ \t]*(?:-(?: +|$))*/;
 /** Whether a template tag stands outside the comments, quotes and block scalars of what would else be plain YAML. */
 export function hasBareTag(text: string): boolean {
   const scanner = new Scanner();
-  return text.split(/\r?\n/).some((line) => scanner.findsTagIn(line));
+  const lastTag = Math.max(text.lastIndexOf("{{"), text.lastIndexOf("{%"));
+  for (let at = 0; at <= lastTag; at = scanner.skipBlockScalar(text, nextLineStart(text, at))) {
+    if (scanner.findsTagIn(text.slice(at, lineEnd(text, at)))) return true;
+  }
+  return false;
 }
 
 /** Follows just enough of YAML to know what kind of text each line holds, in a file that may not parse. */
@@ -20,6 +25,14 @@ class Scanner {
   /** The scalar that goes on in lines deeper than its key or dash. */
   private scalar: { readonly block: boolean; readonly column: number } | undefined;
   private holderColumn = -1;
+
+  /** A dashboard in a ConfigMap is thousands of lines that need no look. */
+  skipBlockScalar(text: string, from: number): number {
+    if (!this.scalar?.block || this.scalar.column < 0) return from;
+    const outdented = new RegExp(`\\n {0,${this.scalar.column}}[^ \\r\\n]`, "g");
+    outdented.lastIndex = from - 1;
+    return (outdented.exec(text)?.index ?? text.length) + 1;
+  }
 
   findsTagIn(line: string): boolean {
     const indent = line.search(/\S/);

@@ -1,0 +1,17 @@
+// The installed command. Compiling the bundle would take longer than linting a file, so it runs from the V8 code
+// cache that the build saved. V8 sets aside a cache made by another version, and compiles as usual.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+const bundle = join(__dirname, "cli.cjs");
+
+function runFromCache(): Script {
+  const source = `(function (require, __filename) {${readFileSync(bundle, "utf8")}\n})`;
+  const script = new Script(source, { filename: bundle, cachedData: readFileSync(join(__dirname, "cli.cache")) });
+  script.runInThisContext()(require, bundle);
+  return script;
+}
+
+// A cached script cannot call `import()`, which plugins need.
+export const script = process.argv.includes("--allow-plugins") ? void require(bundle) : runFromCache();
