@@ -50,13 +50,19 @@ function saveCodeCache(): void {
 rmSync(packageFile("dist"), { recursive: true, force: true });
 await Promise.all([
   buildValidators(),
-  build({ ...shared, entryPoints: ["src/cli/launch.ts"], outfile: "dist/kubemend.cjs", banner: { js: "#!/usr/bin/env node" } }),
+  build({
+    ...shared,
+    entryPoints: ["src/cli/launch.ts"],
+    outfile: "dist/kubemend.cjs",
+    banner: { js: "#!/usr/bin/env node" },
+  }),
   // One CommonJS file starts faster than a graph of modules.
   build({
     ...shared,
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/cli.cjs",
     minifyWhitespace: true,
+    minifySyntax: true,
     define: { "import.meta.url": "moduleUrl" },
     banner: { js: '"use strict";const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
   }),
