@@ -1,9 +1,6 @@
 import { type Field, set, type ValueMap } from "../../../src/rule.js";
 import type { Migration } from "./migration.js";
 
-/** How the old versions wrote "no limit". */
-const UNLIMITED = 2 ** 31 - 1;
-
 export function migrateWorkload(migration: Migration): void {
   const { kind, apiVersion } = migration.resource;
   const spec = migration.resource.at("spec");
@@ -20,9 +17,8 @@ export function migrateWorkload(migration: Migration): void {
   } else if (apiVersion === "apps/v1beta1") {
     migration.keepDefault(spec.at("revisionHistoryLimit"), 2);
   } else {
+    // Its history and deadline had no limit, which only 2147483647 can spell. Neither decides how pods are replaced.
     keepRollingUpdate(migration, spec.at("strategy"));
-    migration.keepDefault(spec.at("revisionHistoryLimit"), UNLIMITED);
-    migration.keepDefault(spec.at("progressDeadlineSeconds"), UNLIMITED);
   }
 }
 

@@ -66,8 +66,6 @@ export const MIGRATIONS = {
 >     rollingUpdate:
 >       maxSurge: 1
 >       maxUnavailable: 1
->   revisionHistoryLimit: 2147483647
->   progressDeadlineSeconds: 2147483647
 `),
   "a Deployment that states its settings and asks for a rollback": migration(
     `${header("extensions/v1beta1", "apps/v1", "Deployment")}
