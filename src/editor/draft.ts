@@ -4,6 +4,8 @@ import type { YamlDocument } from "../yaml/document.js";
 /** The text under edit. Structure is read from `view`, and line ends and whatever is kept from `text`. */
 export interface Draft extends Pick<YamlDocument, "text" | "view" | "template"> {
   readonly eol: string;
+  /** Text that aliases share may be changed. */
+  readonly editsAnchors: boolean;
 }
 
 export function columnAt(text: string, offset: number): number {

@@ -7,6 +7,7 @@ import { skipTrivia } from "../yaml/trivia.js";
 import { Batch } from "./batch.js";
 import { columnAt, type Draft, skip } from "./draft.js";
 import { type Plan, planStep, type Taken } from "./plan.js";
+import { goesThroughAlias } from "./sharing.js";
 import { type Step, stepsOf } from "./steps.js";
 import { type Conditions, conditionsAt, requireLiteral, requireWithin } from "./template.js";
 import { writeDocument } from "./write-document.js";
@@ -18,6 +19,10 @@ export interface EditOptions {
   readonly tree?: YamlNode;
   /** The file's line ending, for a document too short to show it. */
   readonly eol?: string;
+}
+
+interface Run extends Pick<Draft, "eol" | "editsAnchors"> {
+  readonly allowed: Conditions;
 }
 
 const UNPROVED = "The edited text would not read back as intended, so it was left alone; make the change by hand.";
@@ -69,7 +74,21 @@ function editText(
   const tree = options.tree ?? document.tree();
   if (!tree) return { text: fillEmpty(document, result, eol), result };
   const allowed = conditionsAt(document, options.faultAt ?? tree.start);
-  return { text: runSteps(document, tree, steps, eol, allowed), result };
+  const run = { eol, allowed, editsAnchors: false };
+  const shared = mayHoldAlias(document) ? editAnchors(document, tree, steps, run, result) : undefined;
+  return { text: shared ?? runSteps(document, tree, steps, run), result };
+}
+
+/** Where an anchor and all its aliases are to change alike, the anchor alone is edited and the aliases stay. */
+function editAnchors(document: YamlDocument, tree: YamlNode, steps: Step[], run: Run, result: Value) {
+  const direct = steps.filter((step) => !goesThroughAlias(tree, step));
+  try {
+    const text = runSteps(document, tree, direct, { ...run, editsAnchors: true });
+    return sameValue(document.reread(text).value, result) ? text : undefined;
+  } catch (error) {
+    if (error instanceof Declined) return undefined;
+    throw error;
+  }
 }
 
 /** The value goes below the comments of an empty document, in place of the `null` that it may hold. */
@@ -81,8 +100,8 @@ function fillEmpty({ text, view }: YamlDocument, value: Value, eol: string): str
 }
 
 /** Reads the text again only when a step needs to see what an earlier one did. */
-function runSteps(first: YamlDocument, firstTree: YamlNode, steps: Step[], eol: string, allowed: Conditions): string {
-  let draft = draftOf(first, eol);
+function runSteps(first: YamlDocument, firstTree: YamlNode, steps: Step[], run: Run): string {
+  let draft = draftOf(first, run);
   let tree = firstTree;
   let batch = new Batch();
   let taken: Taken | undefined;
@@ -90,21 +109,21 @@ function runSteps(first: YamlDocument, firstTree: YamlNode, steps: Step[], eol: 
     for (;;) {
       const plan = batch.reaches(step.path) ? planStep(draft, tree, step, taken) : undefined;
       if (plan && batch.add(plan)) {
-        checkTemplate(draft, plan, allowed, step.op === "put" ? taken : undefined);
+        checkTemplate(draft, plan, run.allowed, step.op === "put" ? taken : undefined);
         taken = plan.taken ?? taken;
         if (!plan.preparatory) break;
       }
       const document = first.reread(applySplices(draft.text, batch.splices));
       const reread = document.tree();
       if (!reread) throw new Declined(UNPROVED);
-      [draft, tree, batch] = [draftOf(document, eol), reread, new Batch()];
+      [draft, tree, batch] = [draftOf(document, run), reread, new Batch()];
     }
   }
   return applySplices(draft.text, batch.splices);
 }
 
-function draftOf({ text, view, template }: YamlDocument, eol: string): Draft {
-  return { text, view, template, eol };
+function draftOf({ text, view, template }: YamlDocument, { eol, editsAnchors }: Run): Draft {
+  return { text, view, template, eol, editsAnchors };
 }
 
 function checkTemplate(draft: Draft, plan: Plan, allowed: Conditions, put: Taken | undefined): void {

@@ -44,7 +44,8 @@ export function planStep(draft: Draft, tree: YamlNode, step: Step, taken: Taken 
   const { place, rest } = locate(tree, step.path);
   const reached = step.path.slice(0, step.path.length - rest.length);
   const changesMember = step.op === "remove" || step.op === "take" || step.op === "rename";
-  requireUnshared(tree, changesMember && rest.length === 0 ? (place.holder?.parent ?? place) : place);
+  const changed = changesMember && rest.length === 0 ? (place.holder?.parent ?? place) : place;
+  if (!draft.editsAnchors) requireUnshared(tree, changed);
   requireNotOverridden(place);
 
   const copyOf = (node: YamlNode, path: Path) => {

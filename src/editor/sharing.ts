@@ -2,8 +2,9 @@ import { Declined } from "../model/edit.js";
 import type { PathSegment } from "../model/value.js";
 import { memoize } from "../support/lazy.js";
 import type { AliasNode, MapEntry, YamlNode } from "../yaml/document.js";
-import { mergedEntries } from "../yaml/navigate.js";
+import { mergedEntries, nodeAt } from "../yaml/navigate.js";
 import { outwards, type Place } from "./place.js";
+import type { Step } from "./steps.js";
 
 export const aliasesIn = memoize((tree: YamlNode): AliasNode[] => {
   const aliases: AliasNode[] = [];
@@ -26,6 +27,13 @@ export function requireUnshared(tree: YamlNode, place: Place): void {
   if (anchored.length === 0) return;
   const alias = aliasesIn(tree).find(({ target }) => anchored.some(({ node }) => node === target));
   if (alias) throw shared(alias);
+}
+
+/** Whether the step changes what an alias or a merge stands for, and not text of its own. */
+export function goesThroughAlias(tree: YamlNode, { op, path }: Step): boolean {
+  const { node, depth, viaAlias } = nodeAt(tree, path);
+  const changesMember = depth === path.length && (op === "remove" || op === "take" || op === "rename");
+  return viaAlias || (node.kind === "alias" && !changesMember);
 }
 
 /** Text that is about to go must not hold an anchor that is used elsewhere. */

@@ -21,6 +21,19 @@ describe("anchors, aliases and merges", () => {
     ],
     "under an anchor that nothing uses": ["a: &x\n  b: 1\n", set(at("a.c"), 2), "a: &x\n  b: 1\n  c: 2\n"],
     "under an anchor in use": ["a: &x\n  b: 1\nc: *x\n", set(at("a.b"), 2), /anchor &x/],
+    "the same change to an anchor and each alias is made once": [
+      "a: &x\n  - 1\nb: *x\nc: *x\n",
+      [append(["a"], 2), append(["b"], 2), append(["c"], 2)],
+      "a: &x\n  - 1\n  - 2\nb: *x\nc: *x\n",
+    ],
+    "the same change to a shared scalar": ["a: &x 1\nb: *x\n", [set(["a"], 2), set(["b"], 2)], "a: &x 2\nb: *x\n"],
+    "the same change to a merged key": [
+      "a: &x {b: 1, c: 1}\nd:\n  <<: *x\n",
+      [remove(at("a.b")), remove(at("d.b"))],
+      "a: &x {c: 1}\nd:\n  <<: *x\n",
+    ],
+    "a change that leaves out one alias": ["a: &x 1\nb: *x\nc: *x\n", [set(["a"], 2), set(["b"], 2)], /anchor &x/],
+    "different changes to an anchor and its alias": ["a: &x 1\nb: *x\n", [set(["b"], 3), set(["a"], 2)], /anchor &x/],
     "removing an anchor in use": ["a:\n  b: &x 1\nc: *x\n", remove(["a"]), /anchor &x/],
     "renaming the key of an anchor": ["a: &x 1\nc: *x\n", rename(["a"], "b"), "b: &x 1\nc: *x\n"],
     "overriding a merged key": [
