@@ -2,7 +2,7 @@ import { declarationsIn, POOL_TYPES } from "../../src/placement/pools/declared.j
 import { readTaintList, type TaintList, validTaint, type WrittenTaint } from "../../src/placement/pools/taint-list.js";
 import { LIQO_TAINT } from "../../src/placement/pools/virtual.js";
 import { formatTaint } from "../../src/placement/taint.js";
-import { defineRule, type Fix, nearestWord, type Problem, type Resource, rename } from "../../src/rule.js";
+import { defineRule, type Fix, listWords, nearestWord, type Problem, type Resource, rename } from "../../src/rule.js";
 import { isInWrongSyntax, removeTaint, rewriteTaint } from "./taint-edits.js";
 import { diagnose, PARTS } from "./taint-repair.js";
 
@@ -91,13 +91,20 @@ function malformed(entry: Entry): Fault | undefined {
   const at = part && taint.field.at(part).present ? taint.field.at(part) : taint.field;
   if (!repaired)
     return { at, message, fix: removal(entry, "Pods that the taint was meant to keep out can run on these nodes.") };
-  const whole = validTaint(repaired);
   const fix: Fix = {
-    title: whole ? `Write it as ${formatTaint(whole)}` : "Repair the taint",
+    title: repairTitle(list, repaired),
     safety: isGuess ? { unsafe: "The nodes get a taint that is a guess, and it may keep off or evict pods." } : "safe",
     edits: rewriteTaint(list, taint, index, repaired),
   };
   return { at, message, fix };
+}
+
+function repairTitle({ syntax }: TaintList, repaired: WrittenTaint): string {
+  const whole = validTaint(repaired);
+  if (!whole) return "Repair the taint";
+  if (syntax !== "objects") return `Write it as ${formatTaint(whole)}`;
+  const parts = PARTS.filter((part) => whole[part] !== "").map((part) => `${part} ${JSON.stringify(whole[part])}`);
+  return `Write it with ${listWords(parts)}`;
 }
 
 function collision(entry: Entry): Fault | undefined {

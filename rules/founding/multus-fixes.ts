@@ -71,6 +71,6 @@ function withSuccessors({ builds }: Multus, action: string | undefined, edits: E
   return {
     title: title.charAt(0).toUpperCase() + title.slice(1),
     safety: risks.length === 0 ? "safe" : { unsafe: risks.join(" ") },
-    edits: [...successors.map(({ edit }) => edit), ...edits],
+    edits: [...successors.flatMap((successor) => successor.edits), ...edits],
   };
 }

@@ -17,7 +17,7 @@ export interface Build {
 interface Successor {
   readonly name: string;
   readonly list: readonly string[];
-  readonly edit: Edit;
+  readonly edits: readonly Edit[];
   /** Empty where the list holds the very same build. */
   readonly risks: readonly string[];
 }
@@ -66,11 +66,17 @@ function oldSuccessor(image: Image): Successor | undefined {
   const bare = image.tag.replace(ARCH_SUFFIX, "");
   if (OLD_LISTS.test(bare)) return retag(image, OLD, bare);
   if (!(OLD_AMD64.test(bare) || OLD_SUFFIXED.test(bare)) || !pathEndsWith(image, OLD.path)) return undefined;
-  const mirrored = isMirrored(image, OLD);
-  const from = `${mirrored ? OLD.path : image.repository}:${image.tag}`;
-  const name = `${mirrored ? NEW.path : `${NEW.registry}/${NEW.path}`}:${LAST_V3}`;
+  const path = image.repository === OLD.path ? `${NEW.registry}/${NEW.path}` : NEW.path;
+  const namesHub = image.repository === `${OLD.registry}/${OLD.path}`;
+  // One edit for each part, since a chart keeps registry, repository and tag in values of their own.
+  const edits = [
+    replace(image.field, image.tag, LAST_V3),
+    replace(image.field, OLD.path, path),
+    ...(namesHub ? [replace(image.field, OLD.registry, NEW.registry)] : []),
+  ];
+  const name = `${namesHub ? `${NEW.registry}/` : ""}${path}:${LAST_V3}`;
   const upgrade = `It upgrades Multus to ${LAST_V3}, which keeps /entrypoint.sh but may not take the same flags.`;
-  return { name, list: FIVE, edit: replace(image.field, from, name), risks: [upgrade, ...mirrorRisk(image, OLD)] };
+  return { name, list: FIVE, edits, risks: [upgrade, ...mirrorRisk(image, OLD)] };
 }
 
 function newSuccessor(image: Image): Successor | undefined {
@@ -85,8 +91,8 @@ function newSuccessor(image: Image): Successor | undefined {
 }
 
 function retag(image: Image, home: Home, tag: string, ...risks: string[]): Successor {
-  const edit = replace(image.field, image.tag, tag);
-  return { name: tag, list: listAt(home, tag) ?? [], edit, risks: [...risks, ...mirrorRisk(image, home)] };
+  const edits = [replace(image.field, image.tag, tag)];
+  return { name: tag, list: listAt(home, tag) ?? [], edits, risks: [...risks, ...mirrorRisk(image, home)] };
 }
 
 function isMirrored({ repository }: Image, home: Home): boolean {

@@ -3,13 +3,20 @@ import { architecturePins } from "../../src/placement/edits.js";
 import { poolEvidence, strongestFirst } from "../../src/placement/evidence.js";
 import { admits } from "../../src/placement/fit.js";
 import { imagesOf } from "../../src/placement/image.js";
-import { ARCHITECTURES } from "../../src/placement/labels.js";
+import { ARCH, ARCHITECTURES, OS } from "../../src/placement/labels.js";
 import { allPools, nearbyPools } from "../../src/placement/pools/declared.js";
 import type { Pool } from "../../src/placement/pools/pool.js";
-import { allowedArchitectures, isWindowsOnly, selectionOf } from "../../src/placement/selection.js";
+import {
+  allowedArchitectures,
+  isOn,
+  isWindowsOnly,
+  requirementsOf,
+  selectionOf,
+} from "../../src/placement/selection.js";
 import {
   type Cluster,
   defineRule,
+  type Field,
   listWords,
   type Pod,
   type Problem,
@@ -39,7 +46,8 @@ warning.
 
 Left alone are siblings that together cover the declared architectures, a pin that matches every declared node, a pin
 whose image has no multi-arch equivalent, and tags whose platforms are unknown. What is known of tags comes from Multus's
-release pipeline; no registry is asked.
+release pipeline; no registry is asked. A Multus DaemonSet in another folder is no sibling if it would run on the same
+nodes.
 
 The safe fix moves to the multi-arch tag of the same build, and lifts the pin if every image is then multi-arch and no
 sibling exists. An upgrade, a new tag on a mirror, lifting the pin of an unknown image, extending a sibling's pin and
@@ -89,7 +97,19 @@ function familyIn(daemonSets: ResourceSet, { pod }: Multus): Pod[] {
 }
 
 function siblingsOf(multus: Multus, cluster: Cluster): Pod[] {
-  return familyIn(cluster.all("DaemonSet"), multus).filter((pod) => pod !== multus.pod);
+  const nearby = familyIn(cluster.nearby("DaemonSet"), multus);
+  return familyIn(cluster.all("DaemonSet"), multus).filter(
+    (pod) => pod !== multus.pod && (nearby.includes(pod) || !takesNodesOf(pod, multus)),
+  );
+}
+
+/** Two Multus pods cannot share a node, so such a DaemonSet in another folder is for another cluster. */
+function takesNodesOf(other: Pod, { allowed }: Multus): boolean {
+  const selection = selectionOf(other);
+  return (
+    requirementsOf(selection).every((requirement) => isOn(ARCH, requirement) || isOn(OS, requirement)) &&
+    (allowedArchitectures(selection) ?? []).some((arch) => allowed.includes(arch))
+  );
 }
 
 /** Each architecture of each pool that needs Multus. */
@@ -168,9 +188,15 @@ function coverageProblem(multus: Multus, cluster: Cluster): Problem | undefined 
     message: first
       ? `the ${first.arch} nodes of ${first.pool.label} get no Multus, since ${pins}`
       : `${pins}, so nodes of any other architecture get no Multus`,
-    related: first && poolEvidence(first.pool),
+    related: [...(first ? poolEvidence(first.pool) : []), ...siblings.flatMap(pinEvidence)],
     ...coverageRemedy(multus, missing, siblings.length > 0),
   };
+}
+
+function pinEvidence(sibling: Pod): { at: Field; message: string }[] {
+  const at = architecturePins(sibling)[0]?.field;
+  const allowed = allowedArchitectures(selectionOf(sibling));
+  return at && allowed?.length ? [{ at, message: `this sibling covers only ${listWords(allowed)}` }] : [];
 }
 
 /** A gap that siblings leave is one fault. It goes to the first that could close it, or else to the first. */

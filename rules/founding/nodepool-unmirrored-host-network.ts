@@ -34,7 +34,7 @@ other one is ignored without a word:
 | \`v1beta2\` | the field | the field |
 
 The rule also reports the key as a label, under \`spec.annotations\` or spelt \`host-network\`; a value such as \`yes\`
-that reads as false; an unquoted value; and a \`Cloud\` pool with the mode on, which the webhook rejects.
+that reads as false; an unquoted annotation or a quoted field; and a \`Cloud\` pool with the mode on, which the webhook rejects.
 
 A fix is unsafe where it switches on a mode that the manifest does not plainly ask for. It never switches it on for a
 \`Cloud\` pool, and never changes \`apiVersion\`.`,
@@ -49,7 +49,9 @@ spec:
   check({ resource: pool, report }) {
     const field = pool.at("spec", "hostNetwork");
     const annotation = pool.at("metadata", "annotations", HOST_NETWORK_KEY);
-    if (!VERSIONS.includes(pool.version ?? "") || field.booleanOr(false) === undefined) return;
+    if (!VERSIONS.includes(pool.version ?? "")) return;
+    if (/^true$/i.test(field.string ?? "")) return report(quotedField(field));
+    if (field.booleanOr(false) === undefined) return;
     const mode = {
       pool,
       field,
@@ -75,6 +77,15 @@ function cloudPool(mode: Mode): Problem | undefined {
     covers: places,
     message: "a Cloud pool cannot use hostNetwork, so OpenYurt's webhook rejects it",
     fix: turnOff(places),
+  };
+}
+
+function quotedField(field: Field): Problem {
+  return {
+    at: field,
+    covers: [field],
+    message: `spec.hostNetwork is a boolean, but ${field.shown} is a string, so the pool does not get the mode`,
+    fix: { title: "Write true without quotes", safety: "safe", edits: [set(field, true)] },
   };
 }
 

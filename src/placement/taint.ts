@@ -14,7 +14,7 @@ export interface Taint {
   readonly field?: Field;
 }
 
-/** A part is empty where it is left out, and undefined where it is templated or not a string. */
+/** A part is empty where it is left out, and undefined where it is templated, not a string, or no effect at all. */
 export interface Toleration {
   readonly key: string | undefined;
   readonly operator: string | undefined;
@@ -25,11 +25,12 @@ export interface Toleration {
 
 export function readToleration(field: Field): Toleration {
   if (!field.isMap) return { key: undefined, operator: undefined, value: undefined, effect: undefined, field };
+  const effect = field.at("effect").stringOr("");
   return {
     key: field.at("key").stringOr(""),
     operator: field.at("operator").stringOr("Equal"),
     value: field.at("value").stringOr(""),
-    effect: field.at("effect").stringOr(""),
+    effect: effect === "" || EFFECTS.includes(effect ?? "") ? effect : undefined,
     field,
   };
 }

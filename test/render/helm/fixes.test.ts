@@ -39,6 +39,18 @@ describeWith(["helm"], "a fault in a chart is found and mended", () => {
     });
   });
 
+  it("in each of the values that an image is put together from", async () => {
+    const image = "{{ .Values.registry }}/{{ .Values.repository }}:{{ .Values.tag }}";
+    const template = daemonSet("tolerations: [{ operator: Exists }]", "multus").replace(/quay\.io.*/, image);
+    const files = {
+      "templates/ds.yaml": template,
+      "values.yaml": "registry: docker.io\nrepository: nfvpe/multus\ntag: v3.4\n",
+    };
+    await expectMended(files, ["values.yaml:3 multus-single-arch"], {
+      "values.yaml": "registry: ghcr.io\nrepository: k8snetworkplumbingwg/multus-cni\ntag: v3.9.3\n",
+    });
+  });
+
   it("in the empty value that switches its field off", async () => {
     const files = { "templates/ds.yaml": daemonSet(WITH_VALUES), "values.yaml": "a: 1\ntolerations:\n" };
     await expectMended(files, [`values.yaml:2 ${CNI}`], { "values.yaml": appending(indented(BOTH, 2)) });

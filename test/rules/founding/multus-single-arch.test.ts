@@ -46,6 +46,13 @@ const pinned = (image, arch = "amd64") => ({
 
 ruleCases(rule, {
   valid: {
+    "a sibling in another folder": { files: { "amd/a.yaml": multus(":v3.8", pin("amd64")), "ppc/a.yaml": twin } },
+    "a DaemonSet in another folder that selects nodes of its own": {
+      files: {
+        "a/a.yaml": multus(":v3.8", pin("amd64")),
+        "b/a.yaml": multus(":v3.8", selector("pool: edge"), "kube-multus-edge"),
+      },
+    },
     "an architecture in the name alone": multus(":v4.2.2"),
     "siblings whose images match their pins": documents(multus(":v3.8-amd64", pin("amd64")), twin),
     "siblings that cover the declared nodes": {
@@ -82,6 +89,11 @@ ruleCases(rule, {
     "a templated pin": { files: { "a.yaml.j2": multus(":v3.8-amd64", pin("{{ arch }}")) } },
   },
   invalid: {
+    "a lone pin, though another cluster's folder has an unpinned Multus": {
+      files: { "dev/a.yaml": multus(":v3.8", "", "kube-multus-ds"), "prod/a.yaml": multus(":v3.8", pin("amd64")) },
+      findings: [{ file: "prod/a.yaml", fix: "safe" }],
+      fixed: { "dev/a.yaml": multus(":v3.8", "", "kube-multus-ds"), "prod/a.yaml": multus(":v3.8") },
+    },
     "a suffixed tag": retagged(":v3.8-amd64", ":v3.8", "safe"),
     "a suffixed nfvpe tag": retagged("nfvpe/multus:v3.7-arm64", "nfvpe/multus:v3.7", "safe"),
     "a floating nfvpe tag": retagged("docker.io/nfvpe/multus:stable-ppc64le", "docker.io/nfvpe/multus:stable", "safe"),

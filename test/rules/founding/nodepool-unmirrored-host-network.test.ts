@@ -37,6 +37,12 @@ ruleCases(rule, {
     "a templated annotation": { files: { "a.yaml.j2": pool("v1beta1", { field: true, annotation: '"{{ mode }}"' }) } },
   },
   invalid: {
+    "the field in quotes": mended(
+      "v1beta1",
+      { field: ON },
+      { field: true, annotation: ON },
+      { path: "spec.hostNetwork", severity: "error", fix: "safe", message: "is a string" },
+    ),
     "the field in v1alpha1": mended(
       "v1alpha1",
       { field: true },

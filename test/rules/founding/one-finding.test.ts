@@ -12,6 +12,7 @@ const yurtPool = object(
   "annotations:\n  nodepool.openyurt.io/hostnetwork: true",
 );
 const TAINT = "key: a\neffect: NoSchedule";
+const NO_EXECUTE = "operator: Exists\neffect: NoExecute";
 
 // The schema and server rules see these faults too.
 it.each([
@@ -23,6 +24,7 @@ it.each([
   ["an agent's keyless entry", "cni-missing-toleration", agent("effect: NoSchedule", "operator: Exists")],
   ["an agent's value beside Exists", "cni-missing-toleration", agent("operator: Exists\nvalue: a")],
   ["an agent's time limit", "cni-missing-toleration", agent("operator: Exists\ntolerationSeconds: 5")],
+  ["an agent's misspelt effect", "invalid-enum-value", agent("operator: Exists\neffect: noschedule", NO_EXECUTE)],
   ["a pool's unquoted annotation", "nodepool-unmirrored-host-network", yurtPool],
 ])("gives %s one finding among all rules", async (_, id, text) => {
   expect((await lintFiles(text)).report.findings.map(({ rule }) => rule)).toEqual([id]);
