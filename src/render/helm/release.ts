@@ -16,3 +16,9 @@ export interface Release {
 
 export const CHART_FILE = "Chart.yaml";
 export const VALUES_FILE = "values.yaml";
+
+export const GIVE_VALUES = "give what it needs with --values or --set, or under `helm.releases` in config";
+
+export function hasDefaultsOnly({ valuesFiles, set }: Release): boolean {
+  return valuesFiles.length === 0 && set.length === 0;
+}

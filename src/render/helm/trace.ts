@@ -73,6 +73,8 @@ export class Trace {
   }
 }
 
+/** What Go writes for a null. Helm deletes it from its output, but cannot see it in the encoded trace. */
+const NIL_OUTPUT = "<no value>";
 const MARKS = new RegExp(`${MARK.open}(\\d+)${MARK.close}|${MARK.end}`, "g");
 
 /** The blanks at the end of a literal may have been trimmed. */
@@ -96,6 +98,6 @@ export function readTraces({ source, text }: Output, { sites }: Instruments): [s
   const chart = source.slice(0, -TRACE_TEMPLATE.length);
   return Object.entries<string>(dataAt("files")).map(([name, marked]) => [
     chart + name,
-    new Trace(marked, sites, values),
+    new Trace(marked.replaceAll(NIL_OUTPUT, ""), sites, values),
   ]);
 }
