@@ -29,7 +29,11 @@ async function baseOf({ event, eventName, checkout }: Workflow, api: GitHubApi):
   const [first, second] = Array.from(header.matchAll(/^parent (\w+)$/gm), (match) => match[1]);
   // The base branch may have moved on since the event, so the merge commit knows better than the payload.
   if (second === pull.head.sha) return first;
-  if (commitOf(checkout, "HEAD") !== pull.head.sha) return pull.base.sha;
+  if (commitOf(checkout, "HEAD") !== pull.head.sha) {
+    // This event checks out the base branch by default, where nothing is ever new.
+    if (eventName === "pull_request_target") throw new Error("the checkout is not of the pull request");
+    return pull.base.sha;
+  }
   const range = `${pull.base.sha}...${pull.head.sha}`;
   return (
     askGit(checkout, ["merge-base", "--end-of-options", pull.base.sha, "HEAD"]) ??

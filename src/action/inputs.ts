@@ -1,11 +1,11 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { gitRoot } from "../discover/walk.js";
 import type { RunOptions } from "../run/options.js";
 import { UsageError } from "../support/errors.js";
 
-export interface Inputs {
+interface Inputs {
   readonly lint: RunOptions & { readonly cwd: string };
   readonly onlyNew: boolean;
   readonly fix: boolean;
@@ -14,15 +14,18 @@ export interface Inputs {
   readonly sarifFile: string | undefined;
 }
 
+export interface PullRequest {
+  readonly number: number;
+  readonly changed_files?: number;
+  readonly base: { readonly sha: string };
+  readonly head: { readonly sha: string };
+}
+
 /** The parts of GitHub's event payloads that are used. */
-export interface Event {
+interface Event {
   readonly before?: string;
   readonly merge_group?: { readonly base_sha?: string };
-  readonly pull_request?: {
-    readonly number: number;
-    readonly base: { readonly sha: string };
-    readonly head: { readonly sha: string };
-  };
+  readonly pull_request?: PullRequest;
 }
 
 export interface Workflow {
@@ -55,12 +58,11 @@ export function readInputs(env: NodeJS.ProcessEnv): Inputs {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError(`the input working-directory is not a folder: ${text("working-directory")}`);
   }
-  const paths = text("paths")?.split(env.INPUT_PATHS?.includes("\n") ? /\s*\n\s*/ : /\s+/);
   const sarifFile = text("sarif-file");
   return {
     lint: {
       cwd,
-      paths,
+      paths: splitPaths(text("paths") ?? ".", cwd),
       config: text("config"),
       failOn: oneOf("fail-on", ["error", "warning", "never"]),
       unsafeFixes: flag("unsafe-fixes"),
@@ -72,6 +74,12 @@ export function readInputs(env: NodeJS.ProcessEnv): Inputs {
     suggest: flag("suggest"),
     sarifFile: sarifFile && resolve(cwd, sarifFile),
   };
+}
+
+/** Several lines are a path each. One line is split at blanks, unless it names something as it stands. */
+function splitPaths(text: string, cwd: string): string[] {
+  const lines = text.split(/\s*\n\s*/);
+  return lines.length > 1 || existsSync(resolve(cwd, text)) ? lines : text.split(/\s+/);
 }
 
 export function readWorkflow(env: NodeJS.ProcessEnv, cwd: string): Workflow {

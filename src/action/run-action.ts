@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { relativePath } from "../files/paths.js";
 import { saveReport } from "../files/write-file.js";
+import { mostImportantFirst } from "../report/describe.js";
 import { annotation, formatGitHub } from "../report/github.js";
 import { formatMarkdown } from "../report/markdown.js";
 import { type Outcome, outcomeOf } from "../report/outcome.js";
@@ -15,6 +16,8 @@ import { postSuggestions } from "./review.js";
 
 /** GitHub drops a summary of more than 1 MiB whole. */
 const MAX_SUMMARY_BYTES = 1_000_000;
+/** Code scanning keeps no more results than this, and refuses an upload of five times as many. */
+const MAX_SARIF_RESULTS = 5000;
 
 /** Runs the Action as the environment describes it, and returns its exit code. */
 export async function runAction(env: NodeJS.ProcessEnv, log: (text: string) => void): Promise<number> {
@@ -33,11 +36,18 @@ export async function runAction(env: NodeJS.ProcessEnv, log: (text: string) => v
 
   // Code scanning closes every alert that an upload lacks, so its report must hold the old findings too.
   if (inputs.sarifFile) {
-    saveReport(inputs.sarifFile, await formatSarif(changedSince ? verdictOn(await run(inputs.lint)) : outcome));
+    const all = changedSince ? verdictOn(await run(inputs.lint)) : outcome;
+    const entries = mostImportantFirst(all.entries).slice(0, MAX_SARIF_RESULTS);
+    if (entries.length < all.entries.length)
+      notes.push(`The SARIF report holds the ${entries.length} most severe findings.`);
+    saveReport(inputs.sarifFile, await formatSarif({ ...all, entries }));
   }
   if (env.GITHUB_STEP_SUMMARY)
     appendFileSync(env.GITHUB_STEP_SUMMARY, await formatMarkdown(outcome, MAX_SUMMARY_BYTES));
-  log(formatGitHub(outcome) + formatText(outcome, false) + notes.map((note) => `${printable(note)}\n`).join(""));
+  // The same unchecked files would otherwise be annotated on every pull request.
+  log(formatGitHub(changedSince ? { ...outcome, report: { ...outcome.report, unchecked: [] } } : outcome));
+  log(formatText(outcome, false));
+  if (notes.length > 0) log(annotation("notice", notes, { title: "kubemend" }));
 
   // Last, because the diffs above are proved against the files as they were.
   const unwritten = inputs.fix ? writeChanges(outcome.changes) : [];

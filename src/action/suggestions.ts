@@ -1,9 +1,8 @@
-import { type LineEdit, lineEdits, showsSecret, splitLines } from "../report/fix-preview.js";
+import { type Lines, lineEdits, splitLines } from "../report/line-edits.js";
 
-/** Lines `start` up to `end`, counted from 0. */
-export type Lines = Pick<LineEdit, "start" | "end">;
+export type Span<Finding> = Lines & { readonly finding: Finding };
 
-export interface FileToMend<Finding> {
+interface FileToMend<Finding> {
   /** As checked out, which for a pull request is the merge commit's. */
   readonly text: string;
   readonly fixed: string;
@@ -12,7 +11,9 @@ export interface FileToMend<Finding> {
   /** The pull request's diff of this file. */
   readonly patch: string;
   /** The lines that each finding's fix spans. */
-  readonly spans: readonly (Lines & { readonly finding: Finding })[];
+  readonly spans: readonly Span<Finding>[];
+  /** Whether some lines of `text` must not be repeated in a comment. */
+  isHidden(range: Lines): boolean;
 }
 
 export interface Suggestion<Finding> {
@@ -21,6 +22,7 @@ export interface Suggestion<Finding> {
   readonly lastLine: number;
   /** Without their endings. */
   readonly lines: readonly string[];
+  /** None if it mends what only shows once the other fixes are made. */
   readonly findings: readonly Finding[];
 }
 
@@ -32,7 +34,7 @@ export function suggestionsFor<Finding>(file: FileToMend<Finding>): Suggestion<F
   const toHead = lineMap(file.text, file.head);
   const isCommentable = (range: Lines): boolean => {
     const head = toHead(range);
-    return !!head && hunks.some((hunk) => hunk.start <= head.start && head.end <= hunk.end);
+    return !!head && hunks.some((hunk) => contains(hunk, head)) && !file.isHidden(range);
   };
 
   // Regions that touch are merged, so an insertion can borrow the line on either side as its anchor.
@@ -49,9 +51,10 @@ export function suggestionsFor<Finding>(file: FileToMend<Finding>): Suggestion<F
     return options.filter((option) => option.start >= 0 && option.end <= lines.length).find(isCommentable) ?? [];
   });
 
-  return merge(anchored, false).flatMap((region) => {
+  const offered = merge(anchored, false).filter(isCommentable);
+  const suggestions = offered.flatMap((region) => {
     const head = toHead(region);
-    if (!head || !isCommentable(region) || showsSecret(file.text, region)) return [];
+    if (!head) return [];
     const replacement = lines.slice(region.start, region.end);
     for (const edit of edits.filter((candidate) => contains(region, candidate)).reverse()) {
       replacement.splice(edit.start - region.start, edit.end - edit.start, ...edit.lines);
@@ -63,6 +66,9 @@ export function suggestionsFor<Finding>(file: FileToMend<Finding>): Suggestion<F
       findings: file.spans.filter((span) => contains(region, span)).map(({ finding }) => finding),
     };
   });
+  // An edit of no finding comes from a later round of fixes, so it is right only along with all the others.
+  const isComplete = edits.every((edit) => offered.some((region) => contains(region, edit)));
+  return suggestions.filter(({ findings }) => isComplete || findings.length > 0);
 }
 
 function contains(outer: Lines, inner: Lines): boolean {

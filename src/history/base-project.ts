@@ -1,14 +1,16 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Config } from "../config/config.js";
 import { defaultConfig, loadConfig } from "../config/load.js";
 import type { Project } from "../discover/project.js";
 import { gitRoot, isWalked } from "../discover/walk.js";
 import type { FileStore } from "../files/file-store.js";
-import { isWithin, relativePath } from "../files/paths.js";
+import { ancestors, isWithin, relativePath } from "../files/paths.js";
 import { SourceFile } from "../files/source-file.js";
 import { compareText } from "../support/collections.js";
 import { UsageError } from "../support/errors.js";
 import { commitOf, gitList, readBlobs } from "./git.js";
+
+const RENDER_ROOT = /^(Chart\.yaml|kustomization\.ya?ml|Kustomization)$/;
 
 /** A project as it was at a commit: the files of today, with what has changed since laid over them. */
 export interface Base {
@@ -19,16 +21,13 @@ export interface Base {
 }
 
 export function baseAt(project: Project, ref: string): Base {
-  const top = gitRoot(project.root);
-  if (top === undefined) throw new UsageError(`--changed-since: ${project.root} is not in a git work tree`);
-  const commit = commitOf(top, ref);
-  if (commit === undefined) throw new UsageError(`--changed-since: "${ref}" is not a commit that this clone has`);
-
+  const { top, commit } = findCommit(project.root, ref);
   const { blobIds, links } = treeAt(top, commit);
-  const differing = gitList(top, ["diff", "--name-only", "-z", "--no-renames", "--no-ext-diff", commit, "--"]);
-  const isRelevant = (path: string): boolean =>
-    path === project.config.file || project.named.has(path) || isWalked(relativePath(project.root, path));
-  const altered = differing.map((name) => join(top, name)).filter((path) => isRelevant(path) && blobIds.has(path));
+  const isRelevant = relevanceIn(project);
+  const differing = gitList(top, ["diff", "--name-only", "-z", "--no-renames", "--no-ext-diff", commit, "--"])
+    .map((name) => join(top, name))
+    .filter(isRelevant);
+  const altered = differing.filter((path) => blobIds.has(path));
   const blobs = readBlobs(
     top,
     altered.map((path) => blobIds.get(path) ?? ""),
@@ -36,20 +35,44 @@ export function baseAt(project: Project, ref: string): Base {
   // A submodule's files are in no commit of this repository.
   const isNew = (path: string): boolean => !blobIds.has(path) && !links.has(path) && gitRoot(dirname(path)) === top;
 
+  const added = [...project.files, ...differing, project.config.file ?? []].flat().filter(isNew);
+  // The store holds text, so a binary file, such as a chart's archive, counts as it is today.
+  const earlier = altered
+    .map((path, i) => SourceFile.decode(path, blobs[i] ?? Buffer.alloc(0)))
+    .filter((file) => file.roundTrips || isWalked(basename(file.path)));
   const overlay = new Map<string, SourceFile | null>([
-    ...[...project.files, project.config.file ?? []]
-      .flat()
-      .filter(isNew)
-      .map((path) => [path, null] as const),
-    ...altered.map((path, i) => [path, SourceFile.decode(path, blobs[i] ?? Buffer.alloc(0))] as const),
+    ...added.map((path) => [path, null] as const),
+    ...earlier.map((file) => [file.path, file] as const),
   ]);
-  const inProject = (path: string): boolean => isWithin(path, project.root) && !project.ignores(path);
+  const inProject = (path: string): boolean =>
+    isWithin(path, project.root) && isWalked(relativePath(project.root, path)) && !project.ignores(path);
   const deleted = altered.filter((path) => inProject(path) && !project.store.tryRead(path));
   const store = project.store.with(overlay);
   const files = [...project.files.filter((path) => overlay.get(path) !== null), ...deleted].sort(compareText);
   const config =
     project.config.file && overlay.has(project.config.file) ? configIn(store, project.config) : project.config;
   return { project: { ...project, store, files, config }, changed: new Set(overlay.keys()), deleted: new Set(deleted) };
+}
+
+/** A project inside a submodule is compared with a commit of the repository around it, if only that has the ref. */
+function findCommit(root: string, ref: string): { top: string; commit: string } {
+  const tops = ancestors(root).filter((folder) => gitRoot(folder) === folder);
+  if (tops.length === 0) throw new UsageError(`--changed-since: ${root} is not in a git work tree`);
+  for (const top of tops) {
+    const commit = commitOf(top, ref);
+    if (commit !== undefined) return { top, commit };
+  }
+  throw new UsageError(`--changed-since: "${ref}" is not a commit that this clone has`);
+}
+
+/** Manifests, the config, and whatever else a chart or kustomization may read from its folder. */
+function relevanceIn({ root, config, files, named }: Project): (path: string) => boolean {
+  const rendered = new Set(files.filter((file) => RENDER_ROOT.test(basename(file))).map((file) => dirname(file)));
+  return (path) =>
+    path === config.file ||
+    named.has(path) ||
+    isWalked(relativePath(root, path)) ||
+    ancestors(dirname(path)).some((folder) => rendered.has(folder));
 }
 
 /** A symlink's blob is only the name of its target, so links are kept apart. */

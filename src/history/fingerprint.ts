@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { compareSeverity, type Diagnosis } from "../engine/diagnosis.js";
+import type { Analysis } from "../engine/linter.js";
 import type { Field, Resource } from "../kube/resource.js";
 import type { Severity } from "../model/report.js";
 import { HOLE, type Path } from "../model/value.js";
@@ -50,7 +51,7 @@ export function shortHash(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 32);
 }
 
-export function keyOf({ file, rule, release, object, field }: Fingerprint): string {
+function keyOf({ file, rule, release, object, field }: Fingerprint): string {
   return JSON.stringify([file, rule, object, field, release]);
 }
 
@@ -74,11 +75,11 @@ function fieldName(path: Path, root?: Field): string {
 
 /**
  * Sorts findings into those that were known and those that are new. Each known fingerprint answers for one finding,
- * so a second fault of the same kind shows. One whose file is gone also answers for the same fault in another file,
- * which is how a rename is followed.
+ * so a second fault of the same kind shows. One whose file or release is gone also answers for the same fault in
+ * another, which is how a rename is followed.
  */
 export function matchKnown(
-  diagnoses: readonly Diagnosis[],
+  { diagnoses, checked }: Pick<Analysis, "diagnoses" | "checked">,
   known: readonly Fingerprint[],
   isGone: (file: string) => boolean,
 ): { fresh: Diagnosis[]; unused: Fingerprint[] } {
@@ -94,8 +95,9 @@ export function matchKnown(
     fingerprintsOf(diagnosis).filter((now) => !take(inPlace.get(keyOf(now)), now)),
   );
   const anywhere = (fingerprint: Fingerprint): string => keyOf({ ...fingerprint, file: "", release: undefined });
+  const releases = new Set(checked.flatMap(({ resources }) => resources.map(({ origin }) => origin.release)));
   const homeless = groupBy(
-    [...unused].filter(({ file }) => isGone(file)),
+    [...unused].filter(({ file, release }) => isGone(file) || (release !== undefined && !releases.has(release))),
     anywhere,
   );
   const fresh = diagnoses.filter(

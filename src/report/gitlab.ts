@@ -1,5 +1,6 @@
 import type { Severity } from "../model/report.js";
 import { idsOf, sentenceOf } from "./describe.js";
+import { formatJson } from "./json.js";
 import type { Outcome } from "./outcome.js";
 
 const SEVERITIES: Readonly<Record<Severity, string>> = { error: "major", warning: "minor", info: "info" };
@@ -14,5 +15,5 @@ export function formatGitLab(outcome: Outcome): string {
     severity: SEVERITIES[entry.finding.severity],
     location: { path: entry.finding.file, lines: { begin: entry.finding.line } },
   }));
-  return `${JSON.stringify(issues, null, 2)}\n`;
+  return formatJson(issues);
 }

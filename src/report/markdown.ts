@@ -1,17 +1,17 @@
-import { SECRET_KIND } from "../engine/diagnosis.js";
 import { relativePath } from "../files/paths.js";
 import type { Report } from "../model/report.js";
 import type { FileChange } from "../run/run.js";
 import { groupBy } from "../support/collections.js";
 import { count, listWords } from "../support/words.js";
 import { detailsOf, mostImportantFirst, sentenceOf, severityCounts } from "./describe.js";
-import { changesOf } from "./fix-preview.js";
+import { changesOf, touchesSecret } from "./fix-preview.js";
 import type { Entry, Outcome } from "./outcome.js";
 import { filePatch } from "./patch.js";
 import { printable } from "./printable.js";
 
 /** Room for the line that says what was cut. */
 const RESERVED_BYTES = 200;
+const CONTEXT_LINES = 2;
 
 /** Every finding with the diff of its fix. Past `maxBytes`, whole findings are left out, and it says how many. */
 export async function formatMarkdown(
@@ -64,10 +64,8 @@ function findingText(entry: Entry): string {
   ].join("\n\n");
 }
 
-function diffBlock(change: FileChange, { diagnosis }: Entry, cwd: string): string {
-  // The lines around an edit may be a Secret's, in the next document or in a values file.
-  const isOwnFile = diagnosis.resources.every(({ origin }) => origin.file === change.after.path);
-  const context = isOwnFile && !SECRET_KIND.test(change.after.text) ? 2 : 0;
+function diffBlock(change: FileChange, { project }: Entry, cwd: string): string {
+  const context = touchesSecret(change, project.analysis, CONTEXT_LINES) ? 0 : CONTEXT_LINES;
   const lines = filePatch(relativePath(cwd, change.after.path), change, context).trimEnd().split(/\r?\n/);
   return fenced(
     "diff",
@@ -100,6 +98,6 @@ const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", 
 export function escapeMarkdown(text: string): string {
   return printable(text)
     .replace(/[\\`*_[\]|~$!#&<>]/g, (character) => ENTITIES[character] ?? `\\${character}`)
-    .replace(/@|\\#(?=\d)|:(?=\/\/)|\bwww(?=\.)/gi, `$&${ZERO_WIDTH_SPACE}`)
+    .replace(/@|\\#(?=\d)|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi, `$&${ZERO_WIDTH_SPACE}`)
     .replace(/^(\s*\d*)([-+=.)])/, "$1\\$2");
 }

@@ -5,7 +5,9 @@ import type { Rule } from "../rule/definition.js";
 import { unique } from "../support/collections.js";
 import { dedent } from "../support/dedent.js";
 import { idsOf, sentenceOf } from "./describe.js";
-import { changesOf, lineEdits, splitLines } from "./fix-preview.js";
+import { changesOf } from "./fix-preview.js";
+import { formatJson } from "./json.js";
+import { lineEdits, splitLines } from "./line-edits.js";
 import type { Entry, Outcome } from "./outcome.js";
 
 const LEVELS: Readonly<Record<Severity, string>> = { error: "error", warning: "warning", info: "note" };
@@ -39,7 +41,7 @@ export async function formatSarif(outcome: Outcome): Promise<string> {
     results,
   };
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return formatJson(log);
 }
 
 /** In SARIF's plain text, brackets make a link and braces a placeholder. */

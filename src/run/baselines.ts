@@ -36,14 +36,14 @@ export class Baseline {
 
   /** Drops the accepted findings, and says which entries no longer match any. */
   apply(analysis: Analysis): { analysis: Analysis; notes: string[] } {
-    const { fresh, unused } = matchKnown(analysis.diagnoses, this.entries, (file) => !existsSync(file));
+    const { fresh, unused } = matchKnown(analysis, this.entries, (file) => !existsSync(file));
     const stale = this.options.changedSince === undefined ? unused.filter(this.judgedBy(analysis)) : [];
     return { analysis: { ...analysis, diagnoses: fresh }, notes: this.staleNotes(stale) };
   }
 
   /** Accepts all findings. Entries that this run could not have found, having other paths or rules, are kept. */
   update(analysis: Analysis): string {
-    const { unused } = matchKnown(analysis.diagnoses, this.entries, (file) => !existsSync(file));
+    const { unused } = matchKnown(analysis, this.entries, (file) => !existsSync(file));
     const isJudged = this.judgedBy(analysis);
     this.entries = [...unused.filter((entry) => !isJudged(entry)), ...analysis.diagnoses.flatMap(fingerprintsOf)];
     writeBaseline(this.path, this.entries);

@@ -19,18 +19,18 @@ export function onlyNew(linter: Linter, base: Base, alwaysReported?: ReadonlySet
     }
     const now = await linter.analyse(state, base.project);
     const doubtful = now.diagnoses.filter((diagnosis) => !isPassed(diagnosis));
-    const failed = alwaysReported ? now.failures.flatMap(({ file }) => file ?? []) : [];
+    const failed = now.failures.flatMap(({ file }) => file ?? []);
     // Only a file that has a finding today, or that may have been renamed, is worth linting as it was.
     const wanted = new Set([...doubtful.flatMap(filesOf), ...failed]);
     const named = new Set(base.project.files.filter((file) => wanted.has(file) || base.deleted.has(file)));
     const then = wanted.size > 0 ? await baseLinter.analyse({ ...base.project, named }) : undefined;
 
     const known = then?.diagnoses.flatMap(fingerprintsOf) ?? [];
-    const fresh = new Set(matchKnown(doubtful, known, (file) => base.deleted.has(file)).fresh);
+    const fresh = new Set(matchKnown({ ...now, diagnoses: doubtful }, known, (file) => base.deleted.has(file)).fresh);
     const diagnoses = now.diagnoses.filter((diagnosis) => fresh.has(diagnosis) || isPassed(diagnosis));
-    return alwaysReported
-      ? forHook({ ...now, diagnoses }, alwaysReported, then?.failures ?? [])
-      : { ...now, diagnoses };
+    const isTouched = (file: string): boolean => base.changed.has(file) || !!alwaysReported?.has(file);
+    const analysis = excusingOldFailures({ ...now, diagnoses }, then?.failures ?? [], isTouched);
+    return alwaysReported ? forHook(analysis, alwaysReported) : analysis;
   };
 }
 
@@ -49,11 +49,29 @@ function filesOf({ place, resources }: Diagnosis): string[] {
   return [place.file.path, ...resources.map(({ origin }) => origin.file)];
 }
 
-/** A commit is not held up by what was already wrong elsewhere, and files outside it are not rewritten. */
-function forHook(analysis: Analysis, passed: ReadonlySet<string>, oldFailures: readonly Failure[]): Analysis {
+/** A chart that was already broken is listed as unchecked, so that it does not fail every later change. */
+function excusingOldFailures(
+  analysis: Analysis,
+  old: readonly Failure[],
+  isTouched: (file: string) => boolean,
+): Analysis {
+  if (analysis.project.config.requireRender) return analysis;
+  const failures: Failure[] = [];
+  const unchecked = [...analysis.unchecked];
+  for (const failure of analysis.failures) {
+    const { file, line, message } = failure;
+    const isOld = old.some((other) => other.file === file && other.message === message);
+    if (file !== undefined && isOld && !isTouched(file)) unchecked.push({ file, line, reason: message });
+    else failures.push(failure);
+  }
+  return { ...analysis, failures, unchecked };
+}
+
+/** The hook neither rewrites nor lists the files that it was not passed. */
+function forHook(analysis: Analysis, passed: ReadonlySet<string>): Analysis {
   const mayBeFixed = (diagnosis: Diagnosis): boolean =>
     !diagnosis.fix || diagnosis.resources.some(isRendered) || passed.has(diagnosis.place.file.path);
-  const elsewhere = "Or name this file to `kubemend lint --fix`: the hook edits only the files of the commit.";
+  const elsewhere = "Or name this file to `kubemend lint --fix`: the hook edits only the files that it is passed.";
   return {
     ...analysis,
     diagnoses: analysis.diagnoses.map((diagnosis) =>
@@ -61,8 +79,5 @@ function forHook(analysis: Analysis, passed: ReadonlySet<string>, oldFailures: r
     ),
     unchecked: analysis.unchecked.filter(({ file }) => passed.has(file)),
     unvalidated: analysis.unvalidated.filter(({ origin }) => passed.has(origin.file)),
-    failures: analysis.failures.filter(
-      ({ file }) => file === undefined || passed.has(file) || !oldFailures.some((old) => old.file === file),
-    ),
   };
 }

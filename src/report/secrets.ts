@@ -1,0 +1,54 @@
+import { SECRET_KIND } from "../engine/diagnosis.js";
+import { type Analysis, isRendered } from "../engine/linter.js";
+import type { Resource } from "../kube/resource.js";
+import { memoize } from "../support/lazy.js";
+import { type Lines, splitLines } from "./line-edits.js";
+
+/** A shorter value counts only as a whole word, or it would hide every line. */
+const MIN_DISTINCTIVE_LENGTH = 6;
+const SECRET_DATA_KEY = /^\s*["']?(data|stringData)["']?\s*:|[{,]\s*["']?(data|stringData)/im;
+
+/** Whether any of these lines of a file could hold a Secret's value. */
+export function showsSecret(text: string, range: Lines, analysis: Analysis): boolean {
+  if (isInSecretDocument(text, range)) return true;
+  // Splitting a large file for each finding is slow, and most projects render no Secret.
+  if (renderedValuesOf(analysis).length === 0) return false;
+  return feedsSecret(splitLines(text).slice(range.start, range.end).join(""), analysis);
+}
+
+function isInSecretDocument(text: string, { start, end }: Lines): boolean {
+  if (!SECRET_KIND.test(text)) return false;
+  const lines = splitLines(text);
+  const isSeparator = (line: string): boolean => line.startsWith("---");
+  const first = lines.slice(0, start).findLastIndex(isSeparator) + 1;
+  const length = lines.slice(end).findIndex(isSeparator);
+  const documents = lines.slice(first, length < 0 ? undefined : end + length).join("");
+  return SECRET_DATA_KEY.test(documents) && SECRET_KIND.test(documents);
+}
+
+/** Nothing in a values file or a kustomization says which lines end up in a Secret, so they go by their text. */
+export function feedsSecret(shown: string, analysis: Analysis): boolean {
+  const values = renderedValuesOf(analysis);
+  if (values.length === 0) return false;
+  const words = new Set(shown.split(/[\s"',=[\]{}]+/));
+  return values.some((value) => (value.length < MIN_DISTINCTIVE_LENGTH ? words.has(value) : shown.includes(value)));
+}
+
+const renderedValuesOf = memoize(({ checked }: Analysis): string[] =>
+  checked
+    .flatMap(({ resources }) => resources.filter((resource) => resource.kind === "Secret" && isRendered(resource)))
+    .flatMap(valuesOf)
+    .flatMap((value) => value.split("\n"))
+    .map((line) => line.trim())
+    .filter(Boolean),
+);
+
+function valuesOf(secret: Resource): string[] {
+  const under = (key: string): string[] =>
+    secret
+      .at(key)
+      .children()
+      .flatMap((field) => field.string ?? field.number?.toString() ?? []);
+  const encoded = under("data");
+  return [...under("stringData"), ...encoded, ...encoded.map((value) => Buffer.from(value, "base64").toString())];
+}
