@@ -1,7 +1,7 @@
 name: kubemend
 description: Find the faults in Kubernetes manifests that break a cluster, and suggest the fixes.
 branding:
-  icon: tool
+  icon: check-circle
   color: blue
 
 inputs:
@@ -76,7 +76,7 @@ runs:
         cd "$GITHUB_ACTION_PATH"
         cp -R package.json package-lock.json tsconfig.json tsconfig.types.json src rules schemas scripts "$build"
         cd "$build"
-        npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
+        npm ci --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
         npm run --silent build
     - name: Run kubemend
       id: lint
