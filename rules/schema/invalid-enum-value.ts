@@ -5,6 +5,8 @@ import { schemaFaults } from "../../src/schema/schema-of.js";
 
 /** Words that start alike for this long are taken for one: `NoScheduling` and `NoSchedule`. */
 const OPENING_LENGTH = 5;
+/** Each faulty value is compared with every allowed one. */
+const MAX_SEARCHED = 1000;
 
 export default defineRule({
   id: "invalid-enum-value",
@@ -41,7 +43,8 @@ function mend({ field, schema, parent }: Place): Remedy {
   if (text === "" && !parent?.schema.required?.includes(String(field.key))) {
     return { fix: { title: "Remove the empty value", safety: "safe", edits: [remove(field)] } };
   }
-  const values = (schema.enum ?? []).filter((value) => typeof value === "string").filter(Boolean);
+  const searched = schema.enum && schema.enum.length <= MAX_SEARCHED ? schema.enum : [];
+  const values = searched.filter((value) => typeof value === "string").filter(Boolean);
   const meant = typeof text === "string" ? valueMeant(text, values) : undefined;
   if (!meant) return { noFix: `Choose ${describeEnum(schema)}.` };
   const { value, evident } = meant;

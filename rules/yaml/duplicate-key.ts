@@ -58,7 +58,8 @@ metadata:
           if (!underSameConditions(document, entries)) {
             return { noFix: "Write the key once, and put the template condition inside it." };
           }
-          return fixesLeft-- > 0 ? joinEntries(document, path, entries, areEqual) : { noFix: BY_HAND };
+          fixesLeft -= entries.length - 1;
+          return fixesLeft >= 0 ? joinEntries(document, path, entries, areEqual) : { noFix: BY_HAND };
         };
         report({
           at: second.key,

@@ -47,7 +47,7 @@ function leadingJsonObjects(text: string): Range[] {
   return ranges;
 }
 
-function jsonObjectEnd(text: string, start: number): number {
+export function jsonObjectEnd(text: string, start: number): number {
   let depth = 0;
   let inString = false;
   for (let at = start; at < text.length; at++) {
