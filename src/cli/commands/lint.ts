@@ -1,4 +1,3 @@
-import { MAX_FILE_BYTES, tooLarge } from "../../files/file-store.js";
 import { saveReport } from "../../files/write-file.js";
 import { FORMATS, type Format } from "../../report/formats.js";
 import { type Outcome, outcomeOf } from "../../report/outcome.js";
@@ -7,6 +6,7 @@ import type { RunOptions } from "../../run/options.js";
 import { asUnfixed, type RunResult, run } from "../../run/run.js";
 import { UsageError } from "../../support/errors.js";
 import { count } from "../../support/words.js";
+import { readStandardInput } from "../stdin.js";
 import { printNotesAndFailures, progressLine, wantsColour } from "../terminal.js";
 
 export interface LintFlags extends Omit<RunOptions, "paths" | "stdin" | "dryRun" | "progress"> {
@@ -17,7 +17,7 @@ export interface LintFlags extends Omit<RunOptions, "paths" | "stdin" | "dryRun"
 
 export async function lintCommand(paths: readonly string[], flags: LintFlags): Promise<number> {
   assertFixFlags(flags);
-  const stdin = paths.includes("-") ? await readStandardInput() : undefined;
+  const stdin = await readStandardInput(paths);
   const printsMendedText = stdin !== undefined && flags.fix && !flags.diff;
   if (printsMendedText && paths.length > 1) throw new UsageError("with --fix, - must be the only path");
 
@@ -63,15 +63,4 @@ export async function printReport(
   if (outputFile === undefined) stream.write(text);
   else saveReport(outputFile, text);
   printNotesAndFailures(outcome.report);
-}
-
-async function readStandardInput(): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin) {
-    size += chunk.length;
-    if (size > MAX_FILE_BYTES) throw new UsageError(`standard input cannot be read: ${tooLarge().message}`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

@@ -5,14 +5,14 @@ import type { Analysis } from "../../engine/linter.js";
 import { relativePath } from "../../files/paths.js";
 import { needsOf } from "../../placement/needs.js";
 import { allPools } from "../../placement/pools/declared.js";
-import { PLACEMENT_FORMATS } from "../../placement/table/formats.js";
 import { type PlacementTable, placementTable } from "../../placement/table/table.js";
+import { PLACEMENT_FORMATS } from "../../report/placement.js";
 import { defineRule } from "../../rule/definition.js";
 import { loadRules, openProject } from "../../run/open.js";
 import type { RunOptions } from "../../run/options.js";
-import { originOf } from "../../sources/origin.js";
 import { groupBy } from "../../support/collections.js";
 import { UsageError } from "../../support/errors.js";
+import { readStandardInput } from "../stdin.js";
 import { printNotesAndFailures } from "../terminal.js";
 
 export interface PlacementFlags extends Omit<RunOptions, "paths"> {
@@ -39,7 +39,7 @@ const LOOK_UPS = defineRule({
 
 export async function placementCommand(paths: readonly string[], flags: PlacementFlags): Promise<number> {
   const cwd = process.cwd();
-  const found = findProjects({ ...flags, paths, cwd });
+  const found = findProjects({ ...flags, paths, cwd, stdin: await readStandardInput(paths) });
   const analyses = await Promise.all(found.projects.map((project) => analyse(project, flags)));
   const tables = analyses.flatMap((analysis) => tablesOf(analysis, cwd));
 
@@ -68,9 +68,7 @@ async function analyse(project: Project, flags: PlacementFlags): Promise<Analysi
 
 function tablesOf({ checked }: Analysis, cwd: string): PlacementTable[] {
   const placed = checked.flatMap(({ resources, cluster }) =>
-    resources
-      .filter((resource) => !originOf(resource).dormant)
-      .map((resource) => ({ resource, cluster, file: relativePath(cwd, resource.origin.file) })),
+    resources.map((resource) => ({ resource, cluster, file: relativePath(cwd, resource.origin.file) })),
   );
   return [...groupBy(placed, ({ cluster }) => cluster.name).values()].flatMap((group) => placementTable(group) ?? []);
 }

@@ -3,11 +3,11 @@ import yamlSyntax from "../../../rules/yaml/yaml-syntax.js";
 import { findConfig } from "../../config/load.js";
 import { expandGlobs } from "../../discover/glob.js";
 import { policyPaths, readPolicy } from "../../policy/read-policies.js";
-import { runPolicyTests, type TestResult } from "../../policy/run-tests.js";
 import { printable } from "../../report/printable.js";
 import { loadRules } from "../../run/open.js";
 import { UsageError } from "../../support/errors.js";
 import { count } from "../../support/words.js";
+import { runPolicyTests, type TestResult } from "../../testing/policy-tests.js";
 import { wantsColour } from "../terminal.js";
 
 export interface TestFlags {

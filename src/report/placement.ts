@@ -1,6 +1,8 @@
-import { printable } from "../../report/printable.js";
-import { count, groupBy } from "../../rule.js";
-import type { Cell, PlacementTable, PoolColumn, WorkloadRow } from "./table.js";
+import type { Cell, PlacementTable, PoolColumn, WorkloadRow } from "../placement/table/table.js";
+import { groupBy } from "../support/collections.js";
+import { count } from "../support/words.js";
+import { escapeMarkdown } from "./markdown.js";
+import { printable } from "./printable.js";
 
 export const PLACEMENT_FORMATS = {
   text: (tables: readonly PlacementTable[]) => tables.map(asText).join("\n"),
@@ -82,10 +84,6 @@ function aligned(rows: readonly string[][]): string[] {
 function markdownTable(header: string[], rows: readonly string[][]): string[] {
   const line = (cells: readonly string[]) => `| ${cells.map(escapeMarkdown).join(" | ")} |`;
   return [line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)];
-}
-
-function escapeMarkdown(text: string): string {
-  return printable(text).replace(/[\\`*_[\]<>|~&#@$]/g, "\\$&");
 }
 
 function joined(sections: readonly string[][]): string {

@@ -1,10 +1,10 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { ConfigFile } from "../config/config.js";
 import type { Finding, Report } from "../model/report.js";
+import type { Manifests, PolicyFile, PolicyTest } from "../policy/policy-file.js";
+import { policyRule, TROUBLE } from "../policy/policy-rule.js";
 import type { Rule } from "../rule/definition.js";
-import { lintInMemory, namedFiles } from "../testing/lint-in-memory.js";
-import type { Manifests, PolicyFile, PolicyTest } from "./policy-file.js";
-import { policyRule, TROUBLE } from "./policy-rule.js";
+import { lintInMemory, namedFiles } from "./lint-in-memory.js";
 
 export interface TestResult {
   readonly title: string;

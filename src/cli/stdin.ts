@@ -1,0 +1,15 @@
+import { MAX_FILE_BYTES, tooLarge } from "../files/file-store.js";
+import { UsageError } from "../support/errors.js";
+
+/** Its bytes, if `-` is among the paths. */
+export async function readStandardInput(paths: readonly string[]): Promise<Buffer | undefined> {
+  if (!paths.includes("-")) return undefined;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) throw new UsageError(`standard input cannot be read: ${tooLarge().message}`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

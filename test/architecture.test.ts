@@ -1,0 +1,54 @@
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import { expect, it } from "vitest";
+import { read } from "./support/cli.js";
+import { ROOT } from "./support/requirements.js";
+
+const filesUnder = (folder, ending) =>
+  readdirSync(join(ROOT, folder), { recursive: true })
+    .filter((name) => name.endsWith(ending))
+    .map((name) => posix.join(folder, name));
+
+const layerOf = (path) => (path.startsWith("rules/") ? "rules" : path.split("/")[1]?.replace(/\.[jt]s$/, ""));
+
+const IMPORTS = [...filesUnder("src", ".ts"), ...filesUnder("rules", ".ts")].flatMap((file) =>
+  [...read(ROOT, file).matchAll(/(?:from |import\()"(\.[^"]+\.js)"/g)].map(([, specifier]) => ({
+    file,
+    target: posix.join(dirname(file), specifier),
+  })),
+);
+
+/** The first column of the architecture page's table, from the bottom layer up. */
+const LAYERS = [...read(ROOT, "docs/architecture.md").matchAll(/^\| (`.*?) \|/gm)].flatMap(([, cell]) =>
+  [...cell.matchAll(/`(?:src\/)?([\w-]+)/g)].map(([, name]) => name),
+);
+
+it("imports run one way, in the order of docs/architecture.md", () => {
+  const rank = (path) => LAYERS.indexOf(layerOf(path));
+  expect(IMPORTS.length).toBeGreaterThan(1000);
+  expect(IMPORTS.filter(({ file, target }) => rank(target) < 0 || rank(target) > rank(file))).toEqual([]);
+});
+
+it("rules reach the engine only through the rule API", () => {
+  const libraries = ["rule", "rules", "kube", "schema", "placement", "admission", "support", "package-file"];
+  // Rules about how a document is written also need the text layers.
+  const textLibraries = [...libraries, "model", "yaml", "editor", "suppression"];
+  const outside = IMPORTS.filter(({ file, target }) => {
+    const allowed = /^rules\/(yaml|suppression)\//.test(file) ? textLibraries : libraries;
+    return file.startsWith("rules/") && !allowed.includes(layerOf(target));
+  });
+  expect(outside).toEqual([]);
+});
+
+it("links in the docs lead to files", () => {
+  const broken = ["README.md", ...filesUnder("docs", ".md")].flatMap((page) =>
+    [
+      ...read(ROOT, page)
+        .replace(/^```[\s\S]*?^```/gm, "")
+        .matchAll(/\]\((?!https?:|#)([^)#\s]+)/g),
+    ]
+      .filter(([, link]) => !existsSync(join(ROOT, dirname(page), link)))
+      .map(([, link]) => `${page}: ${link}`),
+  );
+  expect(broken).toEqual([]);
+});
