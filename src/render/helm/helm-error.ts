@@ -3,11 +3,14 @@ import { RenderProblem } from "../problem.js";
 import type { Run } from "../program.js";
 import { archiveOf } from "./archive.js";
 import { type Chart, chartsIn, resolveSource } from "./chart.js";
-import { CHART_FILE, type Release } from "./release.js";
+import { CHART_FILE, GIVE_VALUES, hasDefaultsOnly, type Release } from "./release.js";
 import { valuesName } from "./run-helm.js";
 
 const READ_RAW = "so the chart's templates were read unrendered";
 const TEMPLATE_PLACE = /(?<![^\s("])([^\s("]{1,4096}\/templates\/[^:"]{1,4096}):(\d+)/g;
+/** A null where a function takes a string, or no `global`, which a parent chart supplies. */
+const NEEDS_VALUE =
+  /at <[^>]{1,200}>: (?:invalid value; expected string|wrong type for value; expected string; got interface)|at <\$?\.Values\.global\.[^>]{1,200}>: nil pointer/;
 const INVALID_OUTPUT = /^YAML parse error on (.+?): /;
 
 /** The template whose output Helm could not parse, by Helm's name for it. */
@@ -30,10 +33,10 @@ export function problemOf(run: Run, release: Release, chart: Chart): RenderProbl
     return unavailable(`the ${message}`, "choose a release that it supports with --kubernetes-version");
   }
   const where = placeIn(message, release, chart) ?? chartFile;
-  const refusal = /^execution error at \(.*?\): (.*)/.exec(message)?.[1];
+  const unset = hasDefaultsOnly(release) ? NEEDS_VALUE.exec(message)?.[0] : undefined;
+  const refusal = /^execution error at \(.*?\): (.*)/.exec(message)?.[1] ?? unset;
   if (refusal === undefined) return new RenderProblem("malformed", `helm cannot render the chart: ${message}`, where);
-  const cure = "give what it needs with --values or --set, or under `helm.releases` in config";
-  return unavailable(`the chart refuses these values (${refusal})`, cure, where);
+  return unavailable(`the chart refuses these values (${refusal})`, GIVE_VALUES, where);
 }
 
 /** Helm's error on one line, without the warnings before it and the advice after it. */

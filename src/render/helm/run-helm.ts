@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type FileStore, UnreadableFile } from "../../files/file-store.js";
+import { BUILT_IN_GROUPS } from "../../kube/api-groups.js";
 import { isServed, lifecycleOf, versionedKinds, versionsOf } from "../../kube/api-lifecycle.js";
 import { shippedKinds } from "../../schema/catalog.js";
 import { isInRelease } from "../../schema/catalog-format.js";
@@ -10,6 +11,8 @@ import { type Run, runProgram } from "../program.js";
 import { withScratch } from "../scratch.js";
 import type { Snapshot } from "../snapshot.js";
 import { CHART_FILE, type Release } from "./release.js";
+
+const ASKS_FOR_BETA = /APIVersions\.Has +"([\w.]+)\/(v\dbeta\d)"/g;
 
 /** What one `helm template` is run for. */
 export interface Job {
@@ -26,8 +29,9 @@ export async function runHelm(job: Job, chartFiles: Snapshot, extraFlags: readon
   // Helm would take a path that holds no chart for the name of one in a repository.
   if (!chartFiles.has(chartFile)) throw new RenderProblem("malformed", "cannot be read", { file: chartFile });
   const values = release.valuesFiles.map((path) => valuesText(path, store));
+  const served = servedKinds(target);
 
-  return withScratch(chartFiles, async ({ folder, pathOf, restorePaths }) => {
+  return withScratch(withoutRemovedVersions(chartFiles, served), async ({ folder, pathOf, restorePaths }) => {
     const kubeconfig = join(folder, "kubeconfig");
     writeFileSync(kubeconfig, "", { mode: 0o600 });
     // Helm splits the flag at commas, so the files get plain names.
@@ -37,7 +41,7 @@ export async function runHelm(job: Job, chartFiles: Snapshot, extraFlags: readon
       "--include-crds",
       `--namespace=${release.namespace}`,
       `--kube-version=1.${target}.0`,
-      `--api-versions=${servedKinds(target).join(",")}`,
+      `--api-versions=${served.join(",")}`,
       ...values.map((_, index) => `--values=${valuesName(index)}`),
       ...release.set.map((assignment) => `--set=${assignment}`),
       ...extraFlags,
@@ -69,6 +73,17 @@ function isolatedEnvironment(folder: string, kubeconfig: string): NodeJS.Process
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("HELM_"));
   const homes = { HELM_CACHE_HOME: home, HELM_CONFIG_HOME: home, HELM_DATA_HOME: home };
   return { ...Object.fromEntries(inherited), ...homes, KUBECONFIG: kubeconfig };
+}
+
+/** Helm claims every group version that it was built with, so a question about one that has gone is made to fail. */
+function withoutRemovedVersions(files: Snapshot, served: readonly string[]): Snapshot {
+  const hide = (question: string, group: string, version: string): string => {
+    const isGone = BUILT_IN_GROUPS.has(group) && !served.some((kind) => kind.startsWith(`${group}/${version}/`));
+    return isGone ? question.replace("/v", "/x") : question;
+  };
+  return new Map(
+    [...files].map(([path, text]) => [path, typeof text === "string" ? text.replace(ASKS_FOR_BETA, hide) : text]),
+  );
 }
 
 /** Without a cluster Helm knows of no kinds, so a chart that asks for one would fall back to a removed API. */
