@@ -142,10 +142,15 @@ export class Linter {
     );
   }
 
-  private async diagnose({ onObjects, onText }: RuleOutput): Promise<Diagnosis[]> {
+  private async diagnose({ onObjects, onText, unchecked }: RuleOutput): Promise<Diagnosis[]> {
     const reports = sift(onObjects, onText);
     await trace(reports);
-    const spoken = reports.filter(({ resource, problem }) => originOf(resource).reports?.(problem.at.path) ?? true);
+    const spoken = reports.filter(({ resource, problem }) => {
+      const origin = originOf(resource);
+      const awaited = origin.awaited?.(problem.at.path, "fix" in problem ? problem.fix.edits : []);
+      if (awaited) unchecked.push(awaited);
+      return !awaited && (origin.reports?.(problem.at.path) ?? true);
+    });
     return [...onText.map(diagnoseText), ...spoken.map(diagnoseObject)]
       .filter((diagnosis) => !isSuppressed(diagnosis))
       .map((diagnosis) => {

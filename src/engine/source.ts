@@ -4,6 +4,7 @@ import { type Project, STDIN_NAME } from "../discover/project.js";
 import { type FileStore, UnreadableFile } from "../files/file-store.js";
 import { isWithin, relativePath } from "../files/paths.js";
 import type { SourceFile } from "../files/source-file.js";
+import { fragmentOf, testFoldersAmong } from "../sources/fragments.js";
 import { readFile } from "../sources/read-file.js";
 import { emptyReading, type Reading } from "../sources/reading.js";
 import type { RenderUnit } from "../sources/renderer.js";
@@ -37,8 +38,13 @@ export class SourceCache {
 
   readonly read = memoize((file: SourceFile): Reading => {
     const { templatePaths } = this.project.config;
-    return readFile(file, { scope: scopeOf(file.path), templatePaths, template: this.isTemplate(file.path) });
+    const scope = scopeOf(file.path);
+    const fragment = fragmentOf(file, this.testFolders().has(scope));
+    const template = this.isTemplate(file.path);
+    return readFile(file, { scope, templatePaths, template, fragment, partial: fragment !== undefined });
   });
+
+  private readonly testFolders = lazy(() => testFoldersAmong(this.project.files));
 
   rendered(unit: RenderUnit, store: FileStore): Reading | undefined {
     const changes = changesTo(unit, store);

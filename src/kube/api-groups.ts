@@ -37,14 +37,17 @@ export function splitApiVersion(apiVersion: string): { group: string; version: s
   return { group: apiVersion.slice(0, Math.max(slash, 0)), version: apiVersion.slice(slash + 1) };
 }
 
-const TOOL_GROUP =
-  /^(kind\.(x-k8s|sigs\.k8s)\.io|kubeadm\.k8s\.io|eksctl\.io|k3d\.io|kops\.k8s\.io|kops|skaffold|backstage\.io|(audit|apiserver)\.k8s\.io|.+\.config\.k8s\.io)$/;
+const TOOL_GROUPS: ReadonlySet<string> = new Set(
+  `admission.k8s.io apiserver.k8s.io audit.k8s.io backstage.io chainsaw.kyverno.io cli.kyverno.io eksctl.io k3d.io
+  kind.sigs.k8s.io kind.x-k8s.io kops kops.k8s.io kpt.dev kubeadm.k8s.io kuttl.dev scaffolder.backstage.io skaffold
+  test.gatekeeper.sh`.split(/\s+/),
+);
 
 /** Kubeconfigs and tools' own files have Kubernetes' shape, but no API server ever sees them. */
 export function isToolConfig(kind: string | undefined, apiVersion: string | undefined): boolean {
   if (apiVersion === undefined) return false;
   const { group } = splitApiVersion(apiVersion);
-  // Talos writes a bare `v1alpha1`, which the core group has never had.
-  if (group === "") return kind === "Config" || kind === "Policy" || apiVersion === "v1alpha1";
-  return TOOL_GROUP.test(group);
+  // Talos writes a bare `v1alpha1` and Kustomize `builtin`, which the core group has never had.
+  if (group === "") return kind === "Config" || kind === "Policy" || /^(v1alpha1|builtin)$/.test(apiVersion);
+  return TOOL_GROUPS.has(group) || group.endsWith(".config.k8s.io");
 }

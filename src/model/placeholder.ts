@@ -3,16 +3,19 @@ import { HOLE } from "./value.js";
 const PLACEHOLDER = new RegExp(
   [
     /\$\{[^{}]{1,200}\}|\$\([^()]{1,200}\)|\$[A-Z_][A-Z0-9_]+/,
-    /\{\{.{0,500}?\}\}/,
+    /(?<![\w$])\$[a-z]\w+|[#%]\{[^{}\n]{1,200}\}#?/,
+    /\{\{.{0,500}?\}\}|\[\[ ?\.[\w.]{1,100} ?\]\]|^\(\([\w./-]+\)\)$/,
+    /%{1,2}[A-Z][A-Z0-9_]{2,100}%{1,2}|(?<!\w)@{1,2}[A-Za-z][\w.-]{0,100}@{1,2}/,
+    /\b(?:[A-Z0-9]{1,30}_){0,5}(?:PLACEHOLDER|(?:REPLACE|CHANGE)_?ME|(?:REPLACE|YOUR)_[A-Z])[A-Z0-9_]*/,
     /(?<![A-Za-z0-9_])_{1,2}[A-Za-z][\w-]{0,100}_(?![A-Za-z0-9_])|__[A-Z][A-Z0-9_]{0,100}__/,
-    /<[A-Za-z][^<>\n]{0,100}>/,
+    /<[A-Za-z%][^<>\n]{0,100}>|<< ?[a-z][\w.-]{0,100} ?>>/,
     /^ENC\[[A-Z0-9_]+,data:.*\]$/,
   ]
     .map((form) => form.source)
     .join("|"),
   "g",
 );
-const PLACEHOLDER_START = /[${_<[]/;
+const PLACEHOLDER_START = /[${_<[%@(]|PLACE|CHANGEME/;
 
 /** Whether the text holds something that a deploy script replaces: `${VAR}`, `__NAME__`, `<name>`, a SOPS value. */
 export function hasPlaceholder(text: string): boolean {

@@ -1,6 +1,7 @@
 import type { SourceFile } from "../files/source-file.js";
 import type { Provenance, Resource } from "../kube/resource.js";
 import type { Edit } from "../model/edit.js";
+import type { Unchecked } from "../model/report.js";
 import type { Range } from "../model/text.js";
 import type { Path } from "../model/value.js";
 import type { Draft } from "./draft.js";
@@ -20,6 +21,8 @@ export interface Origin extends Provenance {
   conditionsAt?(path: Path): readonly number[];
   /** False where another reading of the same text speaks for this field, so that a finding on it is dropped. */
   reports?(path: Path): boolean;
+  /** Why a fault here is none yet, if the field awaits a value that whoever installs it is to give. */
+  awaited?(path: Path, edits: readonly Edit[]): Unchecked | undefined;
   /** Called with all the paths that are about to be located or fixed, for work that has to be awaited. */
   trace?(paths: readonly Path[]): Promise<void>;
   /** Where a person would edit the field. For one that is missing, its nearest parent. The fix's edits may tell. */

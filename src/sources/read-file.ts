@@ -4,6 +4,7 @@ import { Resource } from "../kube/resource.js";
 import { dialectOf, guessDialect, readTemplate } from "../template/index.js";
 import type { PlacedDocument, YamlDocument } from "../yaml/document.js";
 import { readYaml } from "../yaml/read.js";
+import type { Fragment } from "./fragments.js";
 import { isManifest, looksLikeManifest, mayHoldManifest } from "./manifest-shape.js";
 import { objectsIn } from "./objects.js";
 import { emptyReading, type Reading } from "./reading.js";
@@ -14,6 +15,7 @@ export interface ReadOptions extends Omit<Setting, "variantOf"> {
   readonly templatePaths: TemplatePaths;
   /** Config or a chart says that the file is a template, whatever its name. */
   readonly template?: boolean;
+  readonly fragment?: Fragment;
 }
 
 const UNDECLARED_TEMPLATE =
@@ -29,6 +31,9 @@ export function readFile(file: SourceFile, options: ReadOptions): Reading {
     ? readTemplate(file.text, dialect)
     : readYaml(file.text);
   if (!placed.some(({ document }) => concernsKubernetes(document))) return reading;
+  const { fragment } = options;
+  if (fragment) reading.unchecked.push({ file: file.path, reason: fragment.reason });
+  if (fragment && !fragment.readable) return { ...reading, unreadable: [file.text] };
   if (dialect && !namedDialect && !options.template) {
     reading.unchecked.push({ file: file.path, reason: UNDECLARED_TEMPLATE });
   }

@@ -1,11 +1,13 @@
 import { relativePath } from "../../files/paths.js";
 import { Declined, type Edit, prefixEdit, type ValueEdit } from "../../model/edit.js";
+import type { Unchecked } from "../../model/report.js";
 import { lineEnd, lineEnding } from "../../model/text.js";
 import { type Path, samePath } from "../../model/value.js";
 import type { Draft } from "../../sources/draft.js";
 import type { Origin, Place, Underline } from "../../sources/origin.js";
 import { valueEdits } from "../../sources/text-origin.js";
 import { archiveOf } from "./archive.js";
+import { awaitedValue } from "./awaited.js";
 import { type Change, changesKey, makeChanges, obstacleTo } from "./changes.js";
 import { addToChart, objectsAddedBy } from "./new-objects.js";
 import type { Prover } from "./proof.js";
@@ -45,6 +47,10 @@ export class HelmOrigin implements Origin {
 
   conditional(): boolean {
     return false;
+  }
+
+  awaited(path: Path, edits: readonly Edit[]): Unchecked | undefined {
+    return awaitedValue(this.document, [...this.objectPath, ...path], edits);
   }
 
   locate(fieldPath: Path, underline?: Underline, edits: readonly Edit[] = []): Place {

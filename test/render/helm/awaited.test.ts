@@ -1,0 +1,54 @@
+import { expect, it } from "vitest";
+import { describeWith } from "../../support/requirements.js";
+import { lintChart, placesIn, pod } from "./charts.js";
+
+const ingress = (host) =>
+  `apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata:\n  name: web\nspec:\n  rules:\n    - host: ${host}\n`;
+const secret = (value) => `apiVersion: v1\nkind: Secret\nmetadata:\n  name: web\ndata:\n  key: ${value}\n`;
+const port = (value) => pod(`image: nginx\nports:\n  - containerPort: ${value}`);
+const lint = async (template, values, options) =>
+  (await lintChart({ "templates/a.yaml": template, "values.yaml": values }, options)).report;
+
+describeWith(["helm"], "a chart that awaits values", () => {
+  it.each([
+    ["an empty default", pod("image: {{ .Values.image | quote }}"), 'image: ""\n', "`image` has no usable default"],
+    ["an undeclared key", port("{{ .Values.port }}"), "other: 1\n", "`port`"],
+    ["an empty part", ingress("app.{{ .Values.domain }}"), "domain:\n", "`domain`"],
+    ["a stand-in", secret("{{ .Values.cert }}"), "cert: _cert_info\n", "`cert`"],
+    ["a null for a function", secret("{{ .Values.key | b64enc }}"), "key:\n", "b64enc"],
+    ["a parent's globals", ingress("{{ .Values.global.host }}"), "", ".Values.global.host"],
+  ])("is unchecked for %s", async (_, template, values, reason) => {
+    const { findings, failures, unchecked } = await lint(template, values);
+    expect([...findings, ...failures]).toEqual([]);
+    expect(unchecked).toMatchObject([{ reason: expect.stringContaining(reason) }]);
+  });
+
+  it.each([
+    ["a misspelt key", port("{{ .Values.prot }}"), "port: 80\n", "missing-field"],
+    ["a fault beside an empty part", ingress("My_App{{ .Values.suffix }}"), 'suffix: ""\n', "invalid-ingress"],
+  ])("is at fault for %s", async (_, template, values, rule) => {
+    expect((await lint(template, values)).findings).toMatchObject([{ rule }]);
+  });
+
+  it("is at fault once the release has values of its own", async () => {
+    const config = { helm: { releases: [{ chart: ".", set: ["other=1"] }] } };
+    expect(placesIn(await lint(port("{{ .Values.port }}"), "port:\n", { config }))).toEqual([
+      "values.yaml:1 missing-field",
+    ]);
+  });
+});
+
+describeWith(["helm"], "a chart that asks for a group version", () => {
+  it("is told that a removed one is not served", async () => {
+    const template = `{{- if .Capabilities.APIVersions.Has "policy/v1beta1" }}
+apiVersion: policy/v1beta1
+{{- else }}
+apiVersion: policy/v1
+{{- end }}
+kind: PodDisruptionBudget
+metadata: { name: web }
+spec: { maxUnavailable: 1, selector: { matchLabels: { app: web } } }
+`;
+    expect(await lint(template, "")).toMatchObject({ findings: [], unchecked: [], summary: { resources: 1 } });
+  });
+});

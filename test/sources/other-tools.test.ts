@@ -1,0 +1,63 @@
+import { describe, expect, it } from "vitest";
+import { lintFiles } from "../support/lint-files.js";
+
+const deployment = (spec) => `apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\nspec:\n  ${spec}\n`;
+const labelled = (value) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n  labels:\n    a: ${value}\n`;
+const SCALED = deployment("replicas: 3");
+const rulesIn = ({ findings }) => findings.map(({ rule }) => rule);
+
+describe("a file that another tool completes", () => {
+  it.each([
+    ["a kuttl step and its assert", { "e2e/01-scale.yaml": SCALED, "e2e/01-assert.yaml": SCALED }],
+    ["a Chainsaw assertion", { "chainsaw-test.yaml": SCALED, "ready.yaml": deployment("(replicas > `1`): true") }],
+    ["a patch by its name", { "patch-size.yaml": SCALED, "size_patch.yml": SCALED }],
+    ["a patch by its folder", { "patches/size.yaml": SCALED, "src/main/jkube/web.yaml": SCALED }],
+    ["a ytt template", { "web.yaml": deployment("replicas: #@ data.values.replicas") }],
+    ["a ytt overlay", { "web.yaml": `#@overlay/match by=overlay.all\n---\n${SCALED}` }],
+    ["a token that YAML takes for a comment", { "web.yaml": deployment("selector: #{selector}#") }],
+  ])("is unchecked, not faulty: %s", async (_, files) => {
+    const { report } = await lintFiles(files);
+    expect(report.findings).toEqual([]);
+    expect(report.unchecked.map(({ file }) => file).sort()).toEqual(Object.keys(files).sort());
+  });
+
+  it("is still judged on what it shows", async () => {
+    const { report } = await lintFiles({ "size-patch.yaml": deployment("replcas: 3") });
+    expect(rulesIn(report)).toEqual(["unknown-field"]);
+  });
+
+  it.each(["dispatch.yaml", "patchwork.yaml", "assert.yaml"])("is not what %s is", async (name) => {
+    const { report } = await lintFiles({ [name]: `#@author someone\n${SCALED}` });
+    expect(rulesIn(report)).toContain("missing-field");
+  });
+});
+
+describe("a placeholder", () => {
+  const forms = "$version #{Build.Id}# %{tag} %TAG% %%TAG%% @project.version@ ((tag)) REPLACE_ME_ YOUR_TAG_".split(" ");
+  it.each([...forms, "[[ .Tag ]]", "<%= tag %>", "<< parameters.tag >>"])("is unknown: %s", async (text) => {
+    expect((await lintFiles({ "a.yaml": labelled(`"${text}"`) })).report.findings).toEqual([]);
+  });
+
+  it.each(["me@example.com", "50%", "pa$word", "a%2Fb%2Fc", "(beta)", "MY_TAG_"])("is not %s", async (text) => {
+    expect(rulesIn((await lintFiles({ "a.yaml": labelled(`"${text}"`) })).report)).toEqual(["invalid-metadata"]);
+  });
+
+  it("keeps Terraform's directives from being quoted", async () => {
+    const files = { "a.yaml": labelled("b\n    %{ if internal }\n    c: d\n    %{ endif }") };
+    expect((await lintFiles(files, { fix: "unsafe" })).files).toEqual(files);
+  });
+});
+
+it("leaves a document that SOPS has signed as it is", async () => {
+  const files = { "a.yaml": `${labelled("true")}sops:\n  mac: ENC[AES256_GCM,data:YQ==,type:str]\n` };
+  const result = await lintFiles(files, { fix: "unsafe" });
+  expect(result.report.findings).toMatchObject([{ rule: "wrong-type", fix: null }]);
+  expect(result.files).toEqual(files);
+});
+
+it.each([
+  "apiVersion: builtin\nkind: PatchTransformer\nmetadata: { name: notImportant }\n",
+  "apiVersion: scaffolder.backstage.io/v1beta3\nkind: Template\nmetadata: { name: New_App, namespace: default }\n",
+])("leaves a tool's own object alone: %s", async (text) => {
+  expect((await lintFiles({ "a.yaml": text })).report.findings).toEqual([]);
+});
