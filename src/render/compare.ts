@@ -1,3 +1,4 @@
+import type { ValueEdit } from "../model/edit.js";
 import { childOf, isMap, type Path, type PathSegment, sameValue, startsWithPath, type Value } from "../model/value.js";
 
 export interface Difference {
@@ -20,6 +21,12 @@ export function differences(before: Value | undefined, after: Value | undefined,
 /** The differences that are not explained by those between two renders of the same files: random values, the time. */
 export function exceptUnstable(found: readonly Difference[], unstable: readonly Difference[]): Difference[] {
   return found.filter(({ path }) => !unstable.some((noise) => startsWithPath(path, noise.path)));
+}
+
+/** Where an edit takes effect: for a rename or a move, at both ends. */
+export function pathsOf(edit: ValueEdit): Path[] {
+  if (edit.op === "rename") return [edit.path, [...edit.path.slice(0, -1), edit.key]];
+  return edit.op === "move" ? [edit.path, edit.to] : [edit.path];
 }
 
 function commonShape(a: Value | undefined, b: Value | undefined): PathSegment[] | undefined {

@@ -27,12 +27,6 @@ export function changesKey({ op }: ValueEdit): boolean {
   return op === "remove" || op === "rename" || op === "move";
 }
 
-/** Where an edit takes effect: for a rename or a move, at both ends. */
-export function pathsOf(edit: ValueEdit): Path[] {
-  if (edit.op === "rename") return [edit.path, [...edit.path.slice(0, -1), edit.key]];
-  return edit.op === "move" ? [edit.path, edit.to] : [edit.path];
-}
-
 /** Why a change cannot be made, as far as that shows without rendering. */
 export function obstacleTo(change: Change): string | undefined {
   const { document, fault } = change;

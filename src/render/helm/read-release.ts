@@ -7,12 +7,13 @@ import { objectsIn } from "../../sources/objects.js";
 import { emptyReading, mergeReadings, type Reading } from "../../sources/reading.js";
 import { groupBy } from "../../support/collections.js";
 import { RenderProblem } from "../problem.js";
+import type { Prover } from "../prover.js";
 import { archiveOf } from "./archive.js";
 import { bodyOf } from "./bodies.js";
 import { type Chart, chartsIn, isRendered, loadChart, resolveSource } from "./chart.js";
 import { HelmOrigin } from "./origin.js";
 import { isCrdFile } from "./output.js";
-import { Prover } from "./proof.js";
+import { proverOf } from "./proof.js";
 import { CHART_FILE, type Release } from "./release.js";
 import { type RenderedRelease, renderRelease } from "./render-release.js";
 import { RenderedDocument, type RenderedFile } from "./rendered-document.js";
@@ -47,7 +48,7 @@ function ownCharts(root: Chart): Chart[] {
 }
 
 function readOutputs(job: Job, root: Chart, { outputs, traces, instruments }: RenderedRelease): Reading {
-  const prover = new Prover(job, outputs);
+  const prover = proverOf(job, outputs);
   const filesOf = ({ templates, crds }: Chart) => [...templates, ...crds];
   const files = new Map(
     chartsIn(root)

@@ -9,8 +9,9 @@ import type { Place, Underline } from "../../sources/origin.js";
 import { SourceDocument } from "../../sources/source-document.js";
 import { memoize } from "../../support/lazy.js";
 import { readYaml } from "../../yaml/read.js";
+import { pathsOf } from "../compare.js";
 import { archiveOf } from "./archive.js";
-import { type Change, changesKey, pathsOf } from "./changes.js";
+import { type Change, changesKey } from "./changes.js";
 import type { Chart, Instance } from "./chart.js";
 import { type Release, VALUES_FILE } from "./release.js";
 

@@ -1,0 +1,97 @@
+import { resolve } from "node:path";
+import { dialectOf } from "../../template/index.js";
+import { RenderProblem } from "../problem.js";
+import type { Run } from "../program.js";
+import type { Scratch } from "../scratch.js";
+import { unavailable } from "./guard.js";
+import type { Kustomization } from "./kustomization.js";
+import { documentsIn, type Spot } from "./spot.js";
+import type { Tree } from "./tree.js";
+
+type Where = RenderProblem["where"];
+
+const NOT_INSTALLED = "neither kustomize nor kubectl is installed, so it was not built; put one of them on the PATH";
+const TEMPLATED =
+  "it holds template expressions, so it cannot be built as it stands; render it first and lint the output";
+const NO_SECRET = "the file of this generated Secret is missing, so it cannot be built; create one, even an empty one";
+
+/** Kustomize repeats this for each kustomization on the way down to the one that failed. */
+const DESCENT = /(?:recursed accumulation of (?:path|component)|couldn't make target for path) '(.*?)': /g;
+
+/** Says why a build gave nothing, and where. */
+export function problemOf(run: Run, tree: Tree, scratch: Scratch): RenderProblem {
+  if (run.status === "notInstalled") return new RenderProblem("unavailable", NOT_INSTALLED, tree.where());
+  if (run.status === "stopped") return new RenderProblem("malformed", run.reason, tree.where());
+  const template = tree.sourceFiles().find(({ path, text }) => dialectOf(path, text));
+  if (template) return new RenderProblem("unavailable", TEMPLATED, { file: template.path });
+
+  const whole = scratch.restorePaths(run.stderr).replace(/^(?:# Warning|Flag --reorder).*\n/gm, "");
+  const descent = [...whole.matchAll(DESCENT)].at(-1);
+  const failed = tree.kustomizations.get(descent?.[1] ?? "") ?? tree.top;
+  const message = whole
+    .slice(descent ? descent.index + descent[0].length : 0)
+    .replace(/^error: /i, "")
+    .replace(/\s+/g, " ")
+    .trim();
+
+  const missing = tree.links.find(({ from, target }) => {
+    const path = resolve(from.folder, target);
+    return from === failed && tree.files.has(path) && !tree.store.tryRead(path) && message.includes(path);
+  });
+  // Such files are kept out of git on purpose.
+  if (missing && String(missing.at.path[0]) === "secretGenerator") return unavailable(missing.at, NO_SECRET);
+  const where = missing?.at.where() ?? placeOf(message, failed, tree);
+  const shown = withoutSecrets(message).replaceAll(`${failed.folder}/`, "");
+  return new RenderProblem("malformed", `kustomize cannot build it: ${shown}`, where);
+}
+
+/** Kustomize quotes whole objects, patches and literals, which may be a Secret's. */
+function withoutSecrets(message: string): string {
+  return message
+    .replace(/(literal sources? )\[.*\]/, "$1[…]")
+    .replace(/(invalid literal source ).*(?=, expected)/, "$1…")
+    .replace(/\b(data|stringData)(\\*"?: ?(?:map\[|\{|\\n| )).*/, "$1: …");
+}
+
+function placeOf(message: string, failed: Kustomization, tree: Tree): Where {
+  const unreadable = /yaml|json/i.test(message) ? firstUnreadable(message, tree) : undefined;
+  if (unreadable) return unreadable;
+  const key = /unknown field "(.*?)"|Go struct field \w+\.(\w+)/.exec(message)?.slice(1).find(Boolean);
+  const named = tree.links.findLast(({ from, target }) => from === failed && message.includes(target));
+  const spot = (key && failed.top && findKey(failed.top, key)) || named?.at || entryBlamed(message, failed, tree);
+  return spot?.where() ?? (failed.file ? { file: failed.file.path, line: 1 } : tree.where());
+}
+
+/** Kustomize counts lines from the start of a document, and names no file for a repeated key. */
+function firstUnreadable(message: string, tree: Tree): Where | undefined {
+  const repeated = /line (\d+): (?:mapping )?key .* already (?:defined|set)/.exec(message);
+  for (const file of tree.sourceFiles()) {
+    for (const { offset, yaml } of documentsIn(file)) {
+      if (yaml.error) return { file: file.path, line: file.position(offset + yaml.error.offset).line };
+      if (repeated && yaml.repeatsKeys)
+        return { file: file.path, line: file.position(offset).line + Number(repeated[1]) - 1 };
+    }
+  }
+  return undefined;
+}
+
+function findKey(spot: Spot, key: string): Spot | undefined {
+  const children = [...spot.keys().map((name) => spot.at(name)), ...spot.items()];
+  return spot.keys().includes(key) ? spot.at(key) : children.map((child) => findKey(child, key)).find(Boolean);
+}
+
+/** The patch whose object or pointer the message names. */
+function entryBlamed(message: string, failed: Kustomization, tree: Tree): Spot | undefined {
+  const entries = failed
+    .items("patches", "patchesJson6902")
+    .flatMap((entry) => [entry.setting("path"), entry.setting("patch")]);
+  const patches = [...entries, ...failed.items("patchesStrategicMerge")].flatMap((entry) =>
+    tree.documentsOf(entry, failed),
+  );
+  const names = patches.map((patch) => patch.at("metadata", "name"));
+  const pointers = patches.flatMap((patch) => patch.items()).map((operation) => operation.at("path"));
+  return (
+    names.find(({ string }) => string && message.includes(`/${string}.`)) ??
+    pointers.find(({ string }) => string && message.includes(string))
+  );
+}

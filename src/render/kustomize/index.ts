@@ -1,0 +1,76 @@
+import { dirname } from "node:path";
+import type { Project } from "../../discover/project.js";
+import { relativePath } from "../../files/paths.js";
+import type { SourceFile } from "../../files/source-file.js";
+import { readFile } from "../../sources/read-file.js";
+import type { Renderer, RenderOptions, RenderUnit } from "../../sources/renderer.js";
+import { dialectOf } from "../../template/index.js";
+import { type Placed, placeInClusters } from "./clusters.js";
+import { forestOf } from "./forest.js";
+import type { Job } from "./root.js";
+import { findStrayPatches } from "./stray-patches.js";
+import type { Tree } from "./tree.js";
+
+const UNREACHED =
+  "no kustomization uses this component, and it means nothing alone; list it under `components` in one to have it checked";
+
+/** One unit for each root in each cluster, and one for each patch that nothing uses. */
+export const planKustomizations: Renderer = (project, options) => {
+  const yamlFiles = project.files.flatMap((path) => (/\.ya?ml$/.test(path) && project.store.tryRead(path)) || []);
+  const forest = forestOf(project, yamlFiles);
+  const claimed = new Set(forest.all.flatMap(claimedBy));
+  const strays = findStrayPatches(
+    yamlFiles.filter(({ path }) => !claimed.has(path)),
+    forest.all.map(({ top }) => top),
+  ).filter(({ path, text }) => !dialectOf(path, text));
+  for (const { path } of strays) claimed.add(path);
+
+  const roots = placeInClusters(forest).map((placed) => rootUnit(placed, project, options));
+  const unreached = forest.unreachedComponents.flatMap((tree) => {
+    const file = claimedBy(tree).find((path) => project.named.has(path));
+    return file === undefined ? [] : [{ file, reason: UNREACHED }];
+  });
+  return {
+    units: [...roots, ...strays.map((file) => patchUnit(file, project))],
+    claimed,
+    unchecked: unreached,
+    failures: [],
+  };
+};
+
+/** What a generator reads is packed into a ConfigMap, so it is no manifest of this cluster either. */
+function claimedBy({ kustomizations, files }: Tree): string[] {
+  return [...[...kustomizations.values()].flatMap(({ file }) => file?.path ?? []), ...files.keys()];
+}
+
+function rootUnit(
+  { tree, entry, scope, anchor }: Placed,
+  project: Project,
+  { allowRemote }: RenderOptions,
+): RenderUnit {
+  const { root, top } = tree;
+  const place = relativePath(project.root, entry) || ".";
+  const label = root.flux ? `${root.flux.name} (${place})` : place;
+  const job: Job = { root, scope, label, project, allowRemote };
+  const namesIt = (path: string | undefined) => path !== undefined && project.named.has(path);
+  return {
+    id: `kustomize ${JSON.stringify([scope, root])}`,
+    scope,
+    anchor,
+    inputs: tree.inputs(),
+    named: namesIt(top.file?.path) || namesIt(root.flux?.file),
+    render: async (store) => (await import("./read-root.js")).readRoot(job, store),
+  };
+}
+
+function patchUnit({ path }: SourceFile, { config, named }: Project): RenderUnit {
+  const scope = dirname(path);
+  return {
+    id: `patch ${path}`,
+    scope,
+    anchor: path,
+    inputs: [path],
+    named: named.has(path),
+    render: async (store) => readFile(store.read(path), { scope, partial: true, templatePaths: config.templatePaths }),
+  };
+}

@@ -1,0 +1,77 @@
+import { basename, join } from "node:path";
+import type { FileStore } from "../../files/file-store.js";
+import type { SourceFile } from "../../files/source-file.js";
+import { type Spot, spotsIn } from "./spot.js";
+
+export const KUSTOMIZATION_FILE = "kustomization.yaml";
+const FILE_NAMES = [KUSTOMIZATION_FILE, "kustomization.yml", "Kustomization"];
+
+/** Flux's names for the settings that it adds to a kustomization. */
+export const FLUX_SETTINGS: Readonly<Record<string, string>> = {
+  namespace: "targetNamespace",
+  namePrefix: "namePrefix",
+  nameSuffix: "nameSuffix",
+  components: "components",
+  patches: "patches",
+  images: "images",
+};
+
+export function isKustomizationFile(path: string): boolean {
+  return path.includes("ustomization") && FILE_NAMES.includes(basename(path));
+}
+
+export function kustomizationPathsIn(folder: string): string[] {
+  return FILE_NAMES.map((name) => join(folder, name));
+}
+
+export function kustomizationFileIn(folder: string, store: FileStore): SourceFile | undefined {
+  return kustomizationPathsIn(folder)
+    .map((path) => store.tryRead(path))
+    .find((file) => file && !isFluxObject(file));
+}
+
+/** People do keep a Flux Kustomization in a file called kustomization.yaml. */
+function isFluxObject(file: SourceFile): boolean {
+  return spotsIn(file).some((top) => top.at("apiVersion").string?.includes(".toolkit.fluxcd.io/"));
+}
+
+/** The settings of one folder: its kustomization file's, and at a Flux root those that Flux adds. */
+export class Kustomization {
+  readonly top: Spot | undefined;
+
+  constructor(
+    readonly folder: string,
+    /** Undefined where Flux writes the kustomization itself, out of `scanned`. */
+    readonly file: SourceFile | undefined,
+    readonly fluxSpec?: Spot,
+    /** Absolute paths. */
+    readonly scanned: readonly string[] = [],
+  ) {
+    this.top = file && spotsIn(file)[0];
+  }
+
+  get isComponent(): boolean {
+    return this.top?.setting("kind").value === "Component";
+  }
+
+  /** Each place where a setting is written, Flux's last. */
+  all(name: string): Spot[] {
+    const fluxName = FLUX_SETTINGS[name];
+    const added = fluxName === undefined ? undefined : this.fluxSpec?.at(fluxName);
+    return [...(this.top?.settings(name) ?? []), ...(added ? [added] : [])].filter(({ value }) => value);
+  }
+
+  items(...names: string[]): Spot[] {
+    return names.flatMap((name) => this.all(name)).flatMap((list) => list.items());
+  }
+
+  /** An entry of Flux's takes the place of the file's entry for the same image. */
+  images(): Spot[] {
+    const nameOf = (entry: Spot) => entry.setting("name").value;
+    const fromFlux = this.fluxSpec?.at("images").items() ?? [];
+    const own = (this.top?.setting("images").items() ?? []).filter(
+      (entry) => !fromFlux.some((other) => nameOf(other) === nameOf(entry)),
+    );
+    return [...own, ...fromFlux];
+  }
+}
