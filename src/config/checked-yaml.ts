@@ -2,11 +2,16 @@ import { readFileSync } from "node:fs";
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { FileStore } from "../files/file-store.js";
 import { relativePath } from "../files/paths.js";
+import type { SourceFile } from "../files/source-file.js";
 import { formatPath, type Path, type Value, valueAt } from "../model/value.js";
 import { packageFile } from "../package-file.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { lazy, lazyModule } from "../support/lazy.js";
+import { pastLimitOf } from "../support/limit.js";
 import { listWords, nearestWord } from "../support/words.js";
+import { readYaml } from "../yaml/read.js";
+
+const MAX_LENGTH = 250_000;
 
 const yaml = lazyModule<typeof import("yaml")>("yaml");
 const ajvModule = lazyModule<typeof import("ajv")>("ajv");
@@ -29,7 +34,8 @@ export function readCheckedYaml<T>(
   cwd = process.cwd(),
   store = new FileStore(),
 ): CheckedYaml<T> {
-  const checked = readWithPositions(file, cwd, store);
+  const name = relativePath(cwd, file);
+  const checked = readWithinLimits(readSource(file, name, store), name);
   const validate =
     validators.get(schemaFile) ?? ajv().compile(JSON.parse(readFileSync(packageFile(schemaFile), "utf8")));
   validators.set(schemaFile, validate);
@@ -42,21 +48,42 @@ export function assertMatches(schema: object, value: unknown, where: (path: Path
   assertValid(ajv().compile(schema), value as Value, where);
 }
 
-function readWithPositions(file: string, cwd: string, store: FileStore): CheckedYaml<Value> {
+function readSource(file: string, name: string, store: FileStore): SourceFile {
+  try {
+    return store.read(file);
+  } catch (error) {
+    throw new UsageError(`${name}: cannot be read: ${messageOf(error)}`);
+  }
+}
+
+/** `yaml` takes seconds and hundreds of megabytes for each megabyte, so the manifests' reader looks first. */
+function readWithinLimits(file: SourceFile, name: string): CheckedYaml<Value> {
+  if (file.text.length > MAX_LENGTH) {
+    // A baseline is JSON, and grows with the project.
+    try {
+      return { value: JSON.parse(file.text), where: () => name };
+    } catch {
+      throw new UsageError(`${name}: it is ${pastLimitOf(MAX_LENGTH, "characters in a file of settings")}`);
+    }
+  }
+  for (const {
+    offset,
+    document: { error },
+  } of readYaml(file.text)) {
+    if (error?.kind !== "limit") continue;
+    throw new UsageError(`${name}:${file.position(offset + error.offset).line}: ${error.reason}`);
+  }
+  return readWithPositions(file.text, name);
+}
+
+function readWithPositions(text: string, name: string): CheckedYaml<Value> {
   const { LineCounter, isMap, isNode, isScalar, parseAllDocuments, visit } = yaml();
-  const name = relativePath(cwd, file);
   const lineCounter = new LineCounter();
   const at = (offset = 0): string => {
     const { line, col } = lineCounter.linePos(offset);
     return `${name}:${Math.max(line, 1)}:${Math.max(col, 1)}`;
   };
 
-  let text: string;
-  try {
-    text = store.read(file).text;
-  } catch (error) {
-    throw new UsageError(`${name}: cannot be read: ${messageOf(error)}`);
-  }
   const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
   const [error] = documents.flatMap((document) => document.errors);
   if (error) throw new UsageError(`${at(error.pos[0])}: ${error.message}`);

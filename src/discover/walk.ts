@@ -1,6 +1,7 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Ignore } from "ignore";
+import { FileStore } from "../files/file-store.js";
 import { ancestors, isWithin, relativePath } from "../files/paths.js";
 import { compareText } from "../support/collections.js";
 import { messageOf } from "../support/errors.js";
@@ -66,7 +67,7 @@ export function walk(start: string, accepts: (name: string) => boolean = hasLint
   }
 
   visit(start, ignoreFilesAbove(start));
-  result.files.push(...linksToOtherFiles(links, start, result.files));
+  for (const link of linksToOtherFiles(links, start, result.files)) result.files.push(link);
   result.files.sort(compareText);
   return result;
 }
@@ -93,9 +94,8 @@ function ignoreFilesAbove(start: string): IgnoreFile[] {
 }
 
 function readIgnoreFile(folder: string, name = ".gitignore"): IgnoreFile[] {
-  const path = join(folder, name);
-  if (!existsSync(path) || !statSync(path).isFile()) return [];
-  return [{ folder, patterns: ignore()({ ignorecase: false }).add(readFileSync(path, "utf8")) }];
+  const file = new FileStore().tryRead(join(folder, name));
+  return file ? [{ folder, patterns: ignore()({ ignorecase: false }).add(file.text) }] : [];
 }
 
 /** The deepest file with a matching pattern decides. */

@@ -5,9 +5,10 @@ import { applySplices } from "../model/text.js";
 import type { Path } from "../model/value.js";
 import type { Rule, Safety, TextFix } from "../rule/definition.js";
 import type { Draft } from "../sources/draft.js";
-import { GENERATED_REASON, isGeneratedDocument } from "../sources/generated.js";
+import { GENERATED_REASON } from "../sources/generated.js";
 import { originOf, type Place } from "../sources/origin.js";
 import type { SourceDocument } from "../sources/source-document.js";
+import { memoize } from "../support/lazy.js";
 import { readYaml } from "../yaml/read.js";
 import type { ObjectReport, TextReport } from "./run-rules.js";
 import { pathInObject } from "./sift.js";
@@ -65,6 +66,8 @@ export function diagnoseObject({ active, resource, problem }: ObjectReport): Dia
 
 export const SECRET_KIND = /\bkind["']?\s*:\s*["']?Secret(List)?\b/i;
 
+const mentionsSecret = memoize(({ yaml }: SourceDocument) => SECRET_KIND.test(yaml.text));
+
 export function diagnoseText({ active, document, resources, problem }: TextReport): Diagnosis {
   const documentPath = problem.path ?? [];
   const concerned = resources.filter((resource) => pathInObject(resource, documentPath));
@@ -77,13 +80,13 @@ export function diagnoseText({ active, document, resources, problem }: TextRepor
     resources: resource ? [resource] : [],
     path: (resource && pathInObject(resource, documentPath)) ?? documentPath,
     related: (problem.related ?? []).map(({ at, message }) => ({ place: document.place(at), message })),
-    secret: SECRET_KIND.test(document.yaml.text),
+    secret: mentionsSecret(document),
   };
   if (!("fix" in problem)) return { ...found, noFix: problem.noFix };
   const { fix } = problem;
   const apply = (draft: Draft): void => draft.rewrite(document, () => provedText(document, fix));
   const fixable = { ...found, fix: { title: fix.title, safety: fix.safety, apply } };
-  return isGeneratedDocument(document.yaml.text) ? withoutFix(fixable, GENERATED_REASON) : fixable;
+  return document.generated ? withoutFix(fixable, GENERATED_REASON) : fixable;
 }
 
 function provedText({ yaml }: SourceDocument, fix: TextFix): string {

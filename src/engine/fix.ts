@@ -42,7 +42,7 @@ export async function mend(linter: Linter, first: Analysis, level: FixLevel, ana
     const done = await fixOnce(linter, analysis, analysis.diagnoses.filter(isDue), declined);
     if (done.applied.length === 0) break;
     for (const [path, file] of done.changes) changes.set(path, file);
-    applied.push(...done.applied);
+    for (const diagnosis of done.applied) applied.push(diagnosis);
 
     const unsettled = round === MAX_ROUNDS ? [...done.changes.keys()] : states.repeated(done.changes);
     if (unsettled.length > 0) {
@@ -52,7 +52,8 @@ export async function mend(linter: Linter, first: Analysis, level: FixLevel, ana
       );
       for (const file of unsettled) {
         changes.delete(file);
-        failures.push({ file, message: `was left as it is, because the fixes of ${rules} do not settle` });
+        const bound = round === MAX_ROUNDS ? ` within the limit of ${MAX_ROUNDS} rounds` : "";
+        failures.push({ file, message: `was left as it is, because the fixes of ${rules} do not settle${bound}` });
       }
       analysis = await analyse(withChanges(first.project, changes));
       break;

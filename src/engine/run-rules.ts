@@ -10,6 +10,7 @@ import { TextOrigin } from "../sources/text-origin.js";
 import { groupBy } from "../support/collections.js";
 import { messageOf } from "../support/errors.js";
 import { memoize } from "../support/lazy.js";
+import { PastLimit } from "../support/limit.js";
 import type { ActiveRule, RulePlan } from "./rule-settings.js";
 
 export interface ObjectReport {
@@ -35,17 +36,43 @@ export interface RuleOutput {
   readonly failures: Failure[];
 }
 
+const MAX_FINDINGS_PER_OBJECT = 2000;
+const MAX_FINDINGS_PER_FILE = 250_000;
+
+/** Ends the checking of a reading. */
+class Refusal {
+  constructor(readonly failure: Failure) {}
+}
+
+/** A reading that passes a limit gives that failure and no finding, so nothing in it is fixed. */
 export function runRules(reading: Reading, cluster: Cluster, plan: RulePlan): RuleOutput {
-  const output: RuleOutput = { onObjects: [], onText: [], unchecked: [], unvalidated: [], failures: [] };
   const resourcesIn = groupBy(reading.resources, ({ origin }) =>
     origin instanceof TextOrigin ? origin.document : undefined,
   );
-  for (const document of reading.documents) checkText(document, resourcesIn.get(document) ?? [], plan, output);
-  for (const resource of reading.resources) {
-    if (!originOf(resource).dormant) checkObject(resource, cluster, plan, output);
-    else checkObject(resource, alone(cluster), plan, { ...output, unchecked: [], unvalidated: [] });
+  const output = emptyOutput();
+  try {
+    for (const document of reading.documents) checkText(document, resourcesIn.get(document) ?? [], plan, output);
+    for (const resource of reading.resources) {
+      if (!originOf(resource).dormant) checkObject(resource, cluster, plan, output);
+      else checkObject(resource, alone(cluster), plan, { ...output, unchecked: [], unvalidated: [] });
+    }
+    return output;
+  } catch (thrown) {
+    if (thrown instanceof Refusal) return { ...emptyOutput(), failures: [thrown.failure] };
+    throw thrown;
   }
-  return output;
+}
+
+function emptyOutput(): RuleOutput {
+  return { onObjects: [], onText: [], unchecked: [], unvalidated: [], failures: [] };
+}
+
+/** Stops the rule that has just reported, since thousands of findings on one object take quadratic time. */
+function enforceLimits({ onObjects, onText }: RuleOutput, onThisOne: number): void {
+  if (onThisOne > MAX_FINDINGS_PER_OBJECT) throw new PastLimit(MAX_FINDINGS_PER_OBJECT, "findings on one object");
+  if (onObjects.length + onText.length > MAX_FINDINGS_PER_FILE) {
+    throw new PastLimit(MAX_FINDINGS_PER_FILE, "findings in a file");
+  }
 }
 
 /** What a switched-off object refers to is switched off with it, so nothing can be told from its neighbours. */
@@ -57,17 +84,19 @@ function checkObject(resource: Resource, cluster: Cluster, plan: RulePlan, outpu
   const { file } = resource.origin;
   const unchecked = (reason: string): void => void output.unchecked.push({ file, reason });
   const unvalidated = (): void => void output.unvalidated.push(resource);
+  const earlier = output.onObjects.length;
   for (const active of plan.forObject(resource)) {
     const report = (problem: Problem): void => {
       if (problem.at?.resource !== resource) throw new Error("`at` must be a field of the object being checked");
       if (!("fix" in problem ? problem.fix?.edits.length : problem.noFix)) {
         throw new Error("a finding needs a `fix` with edits, or a `noFix` sentence");
       }
-      output.onObjects.push({ active, resource, problem });
+      enforceLimits(output, output.onObjects.push({ active, resource, problem }) - earlier);
     };
     try {
       active.rule.check({ resource, cluster, options: active.options, report, unchecked, unvalidated });
     } catch (error) {
+      if (error instanceof PastLimit) throw new Refusal({ file, message: `${resource.label} ${error.message}` });
       output.failures.push({
         file,
         message: `rule ${active.rule.id} failed on ${resource.label}: ${messageOf(error)}`,
@@ -79,11 +108,16 @@ function checkObject(resource: Resource, cluster: Cluster, plan: RulePlan, outpu
 function checkText(document: SourceDocument, resources: readonly Resource[], plan: RulePlan, output: RuleOutput): void {
   const file = document.file.path;
   const unchecked = (reason: string): void => void output.unchecked.push({ file, reason });
+  const earlier = output.onText.length;
   for (const active of plan.forText(file, resources.length === 1 ? resources[0] : undefined)) {
-    const report = (problem: TextProblem): void => void output.onText.push({ active, document, resources, problem });
+    const report = (problem: TextProblem): void =>
+      enforceLimits(output, output.onText.push({ active, document, resources, problem }) - earlier);
     try {
       active.rule.checkText({ document: document.yaml, ruleIds: plan.ids, report, unchecked });
     } catch (error) {
+      if (error instanceof PastLimit) {
+        throw new Refusal({ file, line: document.file.position(document.offset).line, message: `it ${error.message}` });
+      }
       output.failures.push({ file, message: `rule ${active.rule.id} failed: ${messageOf(error)}` });
     }
   }

@@ -2,7 +2,7 @@ import type { Resource } from "../kube/resource.js";
 import { type Path, samePath, startsWithPath } from "../model/value.js";
 import { originOf } from "../sources/origin.js";
 import { TextOrigin } from "../sources/text-origin.js";
-import { groupBy } from "../support/collections.js";
+import { addTo, groupBy } from "../support/collections.js";
 import type { ObjectReport, TextReport } from "./run-rules.js";
 
 /** Drops what rests on an unknown, and all but one of the reports that describe the same fault. */
@@ -12,15 +12,26 @@ export function sift(onObjects: readonly ObjectReport[], onText: readonly TextRe
   return [...byResource].flatMap(([resource, reports]) => {
     const covered = coveredByText.get(resource) ?? [];
     const claims = reports.map(claimOf).filter(({ path }) => !covered.some((text) => startsWithPath(path, text.path)));
-    const covering = claims.filter((claim) => claim.covers.length > 0);
-    const uncovered = claims.filter((claim) => !covering.some((other) => speaksFor(other, claim)));
-    const specific = uncovered.filter((claim) => !claim.report.active.rule.general);
+    const covering = new Map<string, Claim[]>();
+    for (const claim of claims) for (const path of claim.covers) addTo(covering, keyOf(path), claim);
+    const uncovered = claims.filter(
+      (claim) => !prefixKeys(claim.path).some((key) => covering.get(key)?.some((other) => speaksFor(other, claim))),
+    );
+    const specific = new Set(
+      uncovered.filter(({ report }) => !report.active.rule.general).map(({ path }) => keyOf(path)),
+    );
     return uncovered
-      .filter(
-        ({ report, path }) => !report.active.rule.general || !specific.some((other) => samePath(other.path, path)),
-      )
+      .filter(({ report, path }) => !report.active.rule.general || !specific.has(keyOf(path)))
       .map((claim) => claim.report);
   });
+}
+
+function keyOf(path: Path): string {
+  return JSON.stringify(path);
+}
+
+function prefixKeys(path: Path): string[] {
+  return [keyOf(path), ...path.map((_, depth) => keyOf(path.slice(0, depth)))];
 }
 
 function isCertain({ resource, problem }: ObjectReport): boolean {

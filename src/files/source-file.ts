@@ -34,8 +34,12 @@ export class SourceFile {
   }
 
   private readonly lineStarts = lazy(() => {
-    const starts = [0];
-    for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1)) starts.push(at + 1);
+    const { text } = this;
+    let lines = 1;
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
+    // A plain array for a file of nothing but line breaks would not fit in the heap.
+    const starts = new Uint32Array(lines);
+    for (let line = 1; line < lines; line++) starts[line] = text.indexOf("\n", starts[line - 1]) + 1;
     return starts;
   });
 

@@ -1,5 +1,6 @@
 import type { Diagnosis } from "../engine/diagnosis.js";
-import { lineEnd, lineStart } from "../model/text.js";
+import type { SourceFile } from "../files/source-file.js";
+import { memoize } from "../support/lazy.js";
 import { printable } from "./printable.js";
 
 const MAX_WIDTH = 140;
@@ -16,9 +17,8 @@ export interface Frame {
 /** The source line of a finding. It is one line, since its neighbours could be another document's Secret. */
 export function frameOf({ place, secret }: Pick<Diagnosis, "place" | "secret">): Frame {
   const { text } = place.file;
-  const first = lineStart(text, place.start);
-  const last = lineEnd(text, place.start);
-  if (secret || holdsOtherSecret(text, first, last))
+  const { start: first, end: last } = place.file.lineAt(place.start);
+  if (secret || linesWithSecrets(place.file).has(first))
     return secretFrame(text.slice(first, Math.min(last, first + MAX_WIDTH)));
 
   const from = place.start - first > MAX_WIDTH - 20 ? place.start - CONTEXT_BEFORE : first;
@@ -32,10 +32,12 @@ export function frameOf({ place, secret }: Pick<Diagnosis, "place" | "secret">):
   };
 }
 
-/** A List in minified JSON has all its objects on one line. */
-function holdsOtherSecret(text: string, start: number, end: number): boolean {
-  return /\bkind["']?\s*:\s*["']?Secret["']?\s*[,}]/.test(text.slice(start, end));
-}
+const INLINE_SECRET = /\bkind["']?[ \t]*:[ \t]*["']?Secret["']?[ \t]*[,}]/g;
+
+/** By their starts. A List in minified JSON has all its objects on one line. */
+const linesWithSecrets = memoize(
+  (file: SourceFile) => new Set(Array.from(file.text.matchAll(INLINE_SECRET), ({ index }) => file.lineAt(index).start)),
+);
 
 /** Only a plain key is shown, and only where a blank after its colon proves that it is one. */
 function secretFrame(line: string): Frame {

@@ -1,15 +1,22 @@
 import { previewFix } from "../engine/fix.js";
 import type { Analysis } from "../engine/linter.js";
+import type { SourceFile } from "../files/source-file.js";
 import { Declined } from "../model/edit.js";
 import type { FileChange } from "../run/run.js";
+import { allowance } from "../support/allowance.js";
 import { memoize } from "../support/lazy.js";
 import { lineEdits } from "./line-edits.js";
 import type { Entry } from "./outcome.js";
 import { showsSecret } from "./secrets.js";
 
+/** Characters of one file, all of which each preview compares. */
+const mayPreview = allowance<SourceFile>(50_000_000);
+
 /** The proved changes of one finding's fix. None if it has no fix, or if they could show a Secret's value. */
 export const changesOf = memoize(async ({ diagnosis, project }: Entry): Promise<FileChange[]> => {
   if (!diagnosis.fix || diagnosis.secret) return [];
+  const { file } = diagnosis.place;
+  if (!mayPreview(file, file.text.length)) return [];
   try {
     const files = await previewFix(project.linter, project.analysis, diagnosis);
     const changes = [...files].map(([path, after]) => ({

@@ -6,7 +6,7 @@ import { type Lines, splitLines } from "./line-edits.js";
 
 /** A shorter value counts only as a whole word, or it would hide every line. */
 const MIN_DISTINCTIVE_LENGTH = 6;
-const SECRET_DATA_KEY = /^\s*["']?(data|stringData)["']?\s*:|[{,]\s*["']?(data|stringData)/im;
+const SECRET_DATA_KEY = /^[ \t]*["']?(data|stringData)["']?\s*:|[{,]\s*["']?(data|stringData)/im;
 
 /** Whether any of these lines of a file could hold a Secret's value. */
 export function showsSecret(text: string, range: Lines, analysis: Analysis): boolean {

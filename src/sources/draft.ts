@@ -2,10 +2,15 @@ import { editDocument } from "../editor/index.js";
 import type { FileStore } from "../files/file-store.js";
 import { SourceFile } from "../files/source-file.js";
 import { Declined, type ValueEdit } from "../model/edit.js";
-import { applySplices, lineEnding, lineStart, type Range, type Splice } from "../model/text.js";
+import { applySplices, lineStart, type Range, type Splice } from "../model/text.js";
 import { type Path, startsWithPath, type Value, valueAt } from "../model/value.js";
+import { allowance } from "../support/allowance.js";
 import type { YamlDocument } from "../yaml/document.js";
 import type { SourceDocument } from "./source-document.js";
+
+/** The proof of each fix reads its whole document again. */
+const MAX_CHARACTERS_PROVED = 50_000_000;
+const TOO_MANY_FIXES = "Or run --fix again: this document is too large for more fixes in one run.";
 
 /** A fix that touches what another has just changed. It is tried again after the next lint. */
 export class Deferred extends Error {
@@ -23,6 +28,7 @@ export class Draft {
   /** By file, then by the offset of the document. */
   private readonly revisions = new Map<string, Map<number, Revision>>();
   private readonly created = new Map<string, SourceFile>();
+  private readonly mayReread = allowance<SourceDocument>(MAX_CHARACTERS_PROVED);
   private undoSteps: (() => void)[] = [];
 
   constructor(
@@ -54,11 +60,12 @@ export class Draft {
     if (earlier && (document.yaml.template || !earlier.touched || overlap(earlier.touched, touched))) {
       throw new Deferred();
     }
+    if (!this.mayReread(document, document.yaml.text.length)) throw new Declined(TOO_MANY_FIXES);
     const current = earlier ? document.yaml.reread(earlier.text) : document.yaml;
     const edited = editDocument(current, edits, {
       tree: earlier ? undefined : document.tree(),
       faultAt: fault && document.yaml.template ? document.rangeOf(fault).start : undefined,
-      eol: lineEnding(document.file.text),
+      eol: document.file.lineEnding(),
     });
     this.revise(document, { text: edited.text, touched: [...(earlier?.touched ?? []), ...touched] });
   }

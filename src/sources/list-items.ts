@@ -1,6 +1,10 @@
+import { nextLineStart, type Range } from "../model/text.js";
 import { sameValue, type Value, valueAt } from "../model/value.js";
 import { memoize } from "../support/lazy.js";
+import type { YamlNode } from "../yaml/document.js";
+import { childrenOf } from "../yaml/navigate.js";
 import { readDocument } from "../yaml/read.js";
+import { jsonObjectEnd } from "../yaml/split.js";
 import { SourceDocument } from "./source-document.js";
 
 /** Below this, positions for the whole List are cheap enough. */
@@ -15,37 +19,59 @@ export function isolateItem(
   index: number,
 ): { document: SourceDocument; path: number[] } | undefined {
   const layout = itemLayout(list);
-  const start = layout?.starts[index];
-  if (!layout || start === undefined) return undefined;
+  const range = layout?.items[index];
+  if (!layout || !range) return undefined;
   const { text, value } = list.yaml;
-  layout.end.lastIndex = text.indexOf("\n", start) + 1;
-  const closing = layout.end.exec(text);
-  const end = closing ? closing.index + (layout.json ? closing[0].length : 0) : text.length;
+  const yaml = readDocument(text.slice(range.start, range.end));
+  if (!sameValue(valueAt(yaml.value, layout.path), valueAt(value, ["items", index]))) return undefined;
+  const document = new SourceDocument(list.file, list.offset + range.start, yaml);
+  // Other items may be aliases of text in this one.
+  return yaml.text.includes("&") && holdsAnchor(document.tree()) ? undefined : { document, path: layout.path };
+}
 
-  const yaml = readDocument(text.slice(start, end));
-  const path = layout.json ? [] : [0];
-  if (!sameValue(valueAt(yaml.value, path), valueAt(value, ["items", index]))) return undefined;
-  return { document: new SourceDocument(list.file, list.offset + start, yaml), path };
+function holdsAnchor(node: YamlNode | undefined): boolean {
+  return node !== undefined && (node.anchor !== undefined || childrenOf(node).some(holdsAnchor));
 }
 
 interface ItemLayout {
-  readonly json: boolean;
-  readonly starts: readonly number[];
-  /** Finds the line that closes an item, or in YAML the first one after it. */
-  readonly end: RegExp;
+  readonly items: readonly Range[];
+  /** Where the object is in the text of an item: a YAML item keeps its dash. */
+  readonly path: number[];
 }
 
 const itemLayout = memoize(({ yaml }: SourceDocument): ItemLayout | undefined => {
   const items: Value | undefined = valueAt(yaml.value, ["items"]);
   if (yaml.template || !Array.isArray(items) || items.length < MIN_ITEMS) return undefined;
-  // An alias in one item may stand for text in another.
-  if (/(^|[:-]) +&[\w-]+\s/m.test(yaml.text)) return undefined;
-  const opening = /^(?:items:|\s*"items": \[)\r?\n([ \t]*)([-{])/m.exec(yaml.text);
-  if (!opening) return undefined;
-  const [, indent = "", marker] = opening;
-  const json = marker === "{";
-  const itemStart = new RegExp(json ? `^${indent}\\{` : `^${indent}-\\s`, "gm");
-  const starts = Array.from(yaml.text.matchAll(itemStart), (match) => match.index);
-  const end = new RegExp(json ? `^${indent}\\}` : `^ {0,${indent.length}}[^\\s#]`, "gm");
-  return starts.length === items.length ? { json, starts, end } : undefined;
+  const layout = /^\s*\{/.test(yaml.text) ? jsonLayout(yaml.text) : blockLayout(yaml.text);
+  return layout.items.length === items.length ? layout : undefined;
 });
+
+function jsonLayout(text: string): ItemLayout {
+  const items: Range[] = [];
+  const comma = /\s*,\s*(?=\{)/y;
+  let before = /"items"\s*:\s*\[\s*(?=\{)/.exec(text);
+  while (before) {
+    const brace = before.index + before[0].length;
+    comma.lastIndex = jsonObjectEnd(text, brace);
+    // The indent tells the editor how to lay out what it adds.
+    const indent = /\n([ \t]*)$/.exec(before[0])?.[1]?.length ?? 0;
+    items.push({ start: brace - indent, end: comma.lastIndex });
+    before = comma.exec(text);
+  }
+  return { items, path: [] };
+}
+
+function blockLayout(text: string): ItemLayout {
+  const items: Range[] = [];
+  const opening = /^items:[^\n]*\n(?:[ \t]*(?:#.*)?\r?\n){0,100}(?=( *)-\s)/m.exec(text);
+  if (!opening) return { items, path: [0] };
+  const indent = opening[1] ?? "";
+  const outerLine = new RegExp(`^ {0,${indent.length}}[^\\s#]`, "gm");
+  for (let start = opening.index + opening[0].length; text.startsWith(`${indent}-`, start); ) {
+    outerLine.lastIndex = nextLineStart(text, start);
+    const end = outerLine.exec(text)?.index ?? text.length;
+    items.push({ start, end });
+    start = end;
+  }
+  return { items, path: [0] };
+}

@@ -57,7 +57,8 @@ export function readFile(file: SourceFile, options: ReadOptions): Reading {
 }
 
 function concernsKubernetes({ value, error, text }: YamlDocument): boolean {
-  if (error) return looksLikeManifest(text);
+  // Past a limit its keys may lie anywhere, and a refusal must not be lost.
+  if (error) return looksLikeManifest(text) || (error.kind === "limit" && /\bapiVersion["']?\s*:/.test(text));
   // kubectl refuses a bare list of objects, and its author would want to know.
   return Array.isArray(value) ? value.length > 0 && value.every(isManifest) : isManifest(value);
 }

@@ -3,6 +3,7 @@ import { lineEnd, type Range } from "../model/text.js";
 import type { Path } from "../model/value.js";
 import type { YamlDocument, YamlNode } from "../yaml/document.js";
 import { nodeAt } from "../yaml/navigate.js";
+import { isGeneratedDocument } from "./generated.js";
 import type { Place, Underline } from "./origin.js";
 
 /** A YAML document and its place in a file. */
@@ -18,6 +19,13 @@ export class SourceDocument {
   tree(): YamlNode | undefined {
     this.knownTree ??= this.yaml.tree();
     return this.knownTree;
+  }
+
+  private isGenerated: boolean | undefined;
+
+  get generated(): boolean {
+    this.isGenerated ??= isGeneratedDocument(this.yaml.text);
+    return this.isGenerated;
   }
 
   place({ start, end }: Range): Place {
@@ -37,8 +45,8 @@ export class SourceDocument {
     const showsValue = depth === path.length && (underline ? underline === "value" && node.end > node.start : hasText);
     const emptyItem = item && node.end === node.start ? { start: item.start, end: item.start + 1 } : undefined;
     const { start, end } = showsValue ? node : (entry?.key ?? emptyItem ?? node);
-    const firstLine = this.yaml.text.slice(start, Math.min(end, lineEnd(this.yaml.text, start)));
-    return { start, end: start + firstLine.trimEnd().length };
+    const whole = this.yaml.text.slice(start, end);
+    return { start, end: start + whole.slice(0, lineEnd(whole, 0)).trimEnd().length };
   }
 
   /** A scalar's text without its quotes. */

@@ -2,14 +2,18 @@ import { editObstacle } from "../editor/index.js";
 import type { Provenance } from "../kube/resource.js";
 import { type Edit, prefixEdit, remove, type ValueEdit } from "../model/edit.js";
 import type { Path } from "../model/value.js";
+import { allowance } from "../support/allowance.js";
 import { addDocuments } from "./add-documents.js";
 import type { Draft } from "./draft.js";
-import { GENERATED_REASON, isGeneratedDocument } from "./generated.js";
+import { GENERATED_REASON } from "./generated.js";
 import { isolateItem } from "./list-items.js";
 import type { Origin, Place, Underline } from "./origin.js";
 import type { SourceDocument } from "./source-document.js";
 
 export type Setting = Pick<Provenance, "scope" | "release" | "defaultNamespace" | "partial" | "variantOf">;
+
+/** Characters of one document. A trial can cost as much as a reading; without one, the proof finds the obstacle. */
+const mayTryEdits = allowance<SourceDocument>(10_000_000);
 
 /** The origin of an object that is read from a plain file or a raw template. */
 export class TextOrigin implements Origin {
@@ -75,7 +79,8 @@ export class TextOrigin implements Origin {
     const { document, path } = this.home();
     const changes = valueEdits(edits, path);
     if (changes.length === 0) return undefined;
-    if (isGeneratedDocument(document.yaml.text)) return GENERATED_REASON;
+    if (document.generated) return GENERATED_REASON;
+    if (!mayTryEdits(document, document.yaml.text.length)) return undefined;
     const faultAt = document.rangeOf([...path, ...fault]).start;
     return editObstacle(document.yaml, changes, { tree: document.tree(), faultAt });
   }

@@ -1,11 +1,23 @@
+import { UsageError } from "./errors.js";
 import { lazyModule } from "./lazy.js";
+import { pastLimitOf } from "./limit.js";
+
+const MAX_EXPANSIONS = 1000;
 
 const minimatch = lazyModule<typeof import("minimatch")>("minimatch");
 
 /** Matches a name or a relative path against any of the globs. */
 export function globMatcher(globs: readonly string[]): (text: string) => boolean {
-  const compiled = globs.map((glob) => new (minimatch().Minimatch)(glob, { dot: true, nonegate: true }));
+  const compiled = globs.map(compile);
   return (text) => compiled.some((glob) => glob.match(text));
+}
+
+function compile(glob: string) {
+  const { braceExpand, Minimatch } = minimatch();
+  if (braceExpand(glob, { braceExpandMax: MAX_EXPANSIONS + 1 }).length > MAX_EXPANSIONS) {
+    throw new UsageError(`the glob ${glob} is ${pastLimitOf(MAX_EXPANSIONS, "patterns that its braces stand for")}`);
+  }
+  return new Minimatch(glob, { dot: true, nonegate: true });
 }
 
 /** Like `globMatcher`, but a glob that matches a folder takes everything under it. */

@@ -1,5 +1,5 @@
 /** Binary search in a list where `holds` is false and then true. The list's length if it never holds. */
-export function firstIndexWhere<Item>(items: readonly Item[], holds: (item: Item) => boolean): number {
+export function firstIndexWhere<Item>(items: ArrayLike<Item>, holds: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

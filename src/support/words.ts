@@ -1,5 +1,8 @@
 import { distance } from "fastest-levenshtein";
 
+/** Edit distance takes quadratic time. */
+const LONGEST_WORD = 1000;
+
 /** "1 file", "2 files". */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount} ${amount === 1 ? noun : plural}`;
@@ -17,6 +20,7 @@ export function nearestWord(
   candidates: Iterable<string>,
   maxEdits = word.length < 5 ? 1 : 2,
 ): string | undefined {
+  if (word.length > LONGEST_WORD) return undefined;
   let nearest: string | undefined;
   let fewestEdits = maxEdits + 1;
   for (const candidate of new Set(candidates)) {
