@@ -1,4 +1,4 @@
-import { lifecycleOf } from "../../src/kube/api-lifecycle.js";
+import { lifecycleOf, successorOf } from "../../src/kube/api-lifecycle.js";
 import { defineRule, type RuleContext, set } from "../../src/rule.js";
 import { apiUse, upgrade } from "./api-use.js";
 
@@ -8,13 +8,14 @@ export default defineRule({
   summary: "An object must not use an API version that the target release has removed.",
   why: `The server refuses a version that it no longer serves, and so does \`helm upgrade\`. The target release is
 \`--kubernetes-version\`, or the cluster's version in config. A template that chooses the version by a condition is left
-alone. An autoscaler whose target is in the removed \`extensions\` group is reported too.
+alone, and a kind with no successor, such as PodSecurityPolicy, is only a note while a condition can switch it off.
+An autoscaler whose target is in the removed \`extensions\` group is reported too.
 
 The fix is the whole migration, to the newest version that the release serves:
 
 | Kind | Besides \`apiVersion\` |
 |---|---|
-| Deployment, DaemonSet, StatefulSet, ReplicaSet | Adds the selector from the pod's labels. Writes out the old defaults for the update strategy, history and deadline (2147483647 is "no limit"), which you may delete to take the new ones |
+| Deployment, DaemonSet, StatefulSet, ReplicaSet | Adds the selector from the pod's labels. Writes out the old defaults for the update strategy and history, which you may delete to take the new ones. A new Deployment that came from \`extensions\` keeps 10 revisions and has a 600 s deadline, where it had no limit |
 | Ingress | Converts backends, and adds \`pathType: ImplementationSpecific\` |
 | HorizontalPodAutoscaler | Converts each metric's name, selector and target |
 | PodDisruptionBudget | Drops an empty selector, which would now match every pod |
@@ -45,8 +46,11 @@ spec:
     if (resource.version === "v1") return;
     const use = apiUse(resource, ({ removed }) => removed !== undefined && removed <= release);
     if (!use) return;
+    // With no successor to move to, a switch is how a template keeps the kind for older clusters.
+    const isOptional = Boolean(resource.origin.conditionText?.()) && !successorOf(use.apiVersion, use.kind, release);
     report({
       at: resource.at("apiVersion"),
+      severity: isOptional ? "info" : "error",
       message: `${use.apiVersion} ${use.kind} was removed in Kubernetes 1.${use.removed}, so a 1.${release} server refuses it`,
       ...upgrade(resource, use, release),
     });

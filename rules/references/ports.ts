@@ -1,4 +1,13 @@
-import { type Field, type Pod, type Remedy, type Resource, type Safety, set, unique } from "../../src/rule.js";
+import {
+  type Field,
+  nearestWord,
+  type Pod,
+  type Remedy,
+  type Resource,
+  type Safety,
+  set,
+  unique,
+} from "../../src/rule.js";
 import { quote } from "./remedies.js";
 import { onlyNearName } from "./resolver/near-names.js";
 
@@ -28,8 +37,10 @@ export function portsOf(target: Resource): Field[] {
 
 /** Whether no port in the list can have this name, under this protocol if one is given. */
 export function listLacksName(list: Field, name: string, protocol?: string): boolean {
+  const holdsName = ([key, value]: [string, Field]) => value.raw === name && nearestWord(key, ["name"]) !== undefined;
   const differs = (port: Field) =>
-    (port.at("name").stringOr("") ?? name) !== name ||
+    // Under a misspelt key the name is there all the same, and the key is the fault.
+    ((port.at("name").stringOr("") ?? name) !== name && !port.entries().some(holdsName)) ||
     (protocol !== undefined && (port.at("protocol").stringOr("TCP") ?? protocol) !== protocol);
   return list.closed && (list.isList || list.absent) && list.items().every(differs);
 }

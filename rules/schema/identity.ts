@@ -74,6 +74,7 @@ export function missingIdentity(resource: Resource, cluster: Cluster): Problem |
       fix: { title: `Rename to ${key}`, safety: "safe", edits: [rename(misspelt, key)] },
     };
   }
+  if (isAnotherToolsFile(resource)) return undefined;
   const message = `the object has no ${key}, so kubectl cannot tell where to send it`;
   if (kind && apiVersionsOf(kind).length > 0)
     return { at: field, message, ...writeApiVersion(resource, kind, release) };
@@ -87,6 +88,14 @@ export function missingIdentity(resource: Resource, cluster: Cluster): Problem |
   );
   const remedy = only && !other ? { fix: write(field, only, false) } : { noFix: "Add the object's kind." };
   return { at: field, message, ...remedy };
+}
+
+/** OpenShift's install-config, Teleport, Sensu and Drone use some of the same keys, beside ones that no object has. */
+function isAnotherToolsFile({ root }: Resource): boolean {
+  return (
+    ["baseDomain", "version", "name"].some((key) => root.at(key).present) ||
+    (root.at("type").present && root.at("spec").present)
+  );
 }
 
 /** A kind or version that the CRDs of the object's group do not have. */
@@ -160,8 +169,11 @@ export function misnamedBuiltIn(resource: Resource, cluster: Cluster): Problem |
   const allKinds = [...Object.values(shippedKinds()).flatMap(Object.keys), ...versionedKinds()];
   const meant = SHORT_NAMES.get(kind.toLowerCase()) ?? nearestWord(kind, allKinds);
   const message = `${resource.at("apiVersion").shown} has no kind ${field.shown}`;
-  if (!meant || !hasTopLevelOf(resource, meant, cluster.release))
-    return { at: field, message, noFix: "Write the kind's own apiVersion, with its group." };
+  if (!meant || !hasTopLevelOf(resource, meant, cluster.release)) {
+    // Tools' own files have bare versions too, such as the `v1beta1` of OpenShift's installer.
+    const isObject = resource.group !== "" || (apiVersion === "v1" && resource.at("metadata", "name").present);
+    return isObject ? { at: field, message, noFix: "Write the kind's own apiVersion, with its group." } : undefined;
+  }
   const evident = Boolean(kindEntry(apiVersion, meant) ?? lifecycleOf(apiVersion, meant));
   return { at: field, message: `${message}; the nearest is ${meant}`, fix: write(field, meant, evident) };
 }

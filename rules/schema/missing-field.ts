@@ -46,7 +46,7 @@ spec:
       const { owner, places } = gap;
       const next = gapIn.get(neighbour(owner, 1)?.raw);
       // Of the two halves of an item, the second reports for both.
-      if (next && firstHalfOf(next)) continue;
+      if (next && isOtherHalf(owner, next)) continue;
       const problem = emptyItem(gap) ?? splitItem(gap);
       if (problem) report(problem);
       else for (const place of places) report(missingField(owner, place));
@@ -79,26 +79,27 @@ function emptyItem(gap: Gap): Problem | undefined {
   };
 }
 
-/** The item before, if it has all that this one lacks and nothing that this one has. */
-function firstHalfOf({ owner, places }: Gap): Field | undefined {
-  const previous = neighbour(owner, -1);
-  if (!previous?.isMap || !previous.closed || owner.entries().length === 0) return undefined;
-  const completes = places.every(({ field }) => previous.at(String(field.key)).present);
-  return completes && owner.entries().every(([key]) => previous.at(key).raw === undefined) ? previous : undefined;
+/** Whether a neighbour has all that this item lacks, and nothing that it has. */
+function isOtherHalf(other: Field | undefined, { owner, places }: Gap): other is Field {
+  if (!other?.isMap || !other.closed || owner.entries().length === 0) return false;
+  const completes = places.every(({ field }) => other.at(String(field.key)).present);
+  return completes && owner.entries().every(([key]) => other.at(key).raw === undefined);
 }
 
 function splitItem(gap: Gap): Problem | undefined {
   const { owner, places } = gap;
-  const previous = firstHalfOf(gap);
-  if (!previous) return undefined;
+  const [previous, next] = [neighbour(owner, -1), neighbour(owner, 1)];
+  const [first, second] = isOtherHalf(previous, gap) ? [previous, owner] : isOtherHalf(next, gap) ? [owner, next] : [];
+  if (!first || !second) return undefined;
+  const [dash, joined] = second === owner ? ["its", "before"] : ["the next", "after"];
   return {
     at: places[0]?.field ?? owner,
-    message: `${lacks(gap)}: its dash seems to split ${nameOf(previous)} in two`,
-    covers: [owner],
+    message: `${lacks(gap)}: ${dash} dash seems to split ${nameOf(first)} in two`,
+    covers: [first, second],
     fix: {
-      title: "Join it to the item before",
-      safety: { unsafe: `Its fields take effect in ${nameOf(previous)}, and it is no longer an item of its own.` },
-      edits: [...owner.entries().map(([key, child]) => move(child, previous.at(key))), remove(owner)],
+      title: `Join it to the item ${joined}`,
+      safety: { unsafe: `The fields of ${nameOf(second)} take effect in ${nameOf(first)}, and the two are one item.` },
+      edits: [...second.entries().map(([key, child]) => move(child, first.at(key))), remove(second)],
     },
   };
 }

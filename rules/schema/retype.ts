@@ -13,6 +13,7 @@ import {
 } from "../../src/rule.js";
 import type { Place } from "../../src/schema/fault.js";
 import { fits } from "../../src/schema/fit.js";
+import { findHome } from "../../src/schema/relocate.js";
 import { allows, hasType, type Schema } from "../../src/schema/schema.js";
 
 const ONE_ITEM = "Make it a list of one item";
@@ -20,7 +21,7 @@ const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 
 
 /** The fix that gives a value the type which its schema wants, where its meaning can be told. */
 export function retype(place: Place): Fix | undefined {
-  const { field, schema } = place;
+  const { field, schema, parent } = place;
   const value = field.raw;
   if (value instanceof Unknown) return retypeExpression(field, value, schema);
   if (
@@ -33,7 +34,10 @@ export function retype(place: Place): Fix | undefined {
   if (field.isList) return retypeList(field, schema);
   if (allows(schema, "array")) return scalarToList(field, schema.items ?? {});
   if (allows(schema, "object")) return scalarToMap(field, schema);
-  return retypeScalar(field, schema);
+  const fix = retypeScalar(field, schema);
+  const home = fix && parent?.schema.values ? findHome(parent, field) : undefined;
+  if (!fix || !home?.evident) return fix;
+  return { ...fix, safety: { unsafe: `It stays an entry here, though it may be a field that is indented too far.` } };
 }
 
 function rewrite(field: Field, value: Value, title: string, safety: Safety = "safe"): Fix {
@@ -65,9 +69,9 @@ function retypeScalar(field: Field, schema: Schema): Fix | undefined {
     return rewrite(field, Math.ceil(value), `Round up to ${Math.ceil(value)}`, { unsafe: "The value changes." });
   }
   const number = numberMeant(text, String(field.key));
-  return number !== undefined && hasType(number, schema)
-    ? rewrite(field, number, `Write the number ${number}`)
-    : undefined;
+  if (number === undefined || !hasType(number, schema)) return undefined;
+  const isOctal = /^0[0-7]+$/.test(text) && number !== Number(text);
+  return rewrite(field, number, isOctal ? `Write the octal number ${text}` : `Write the number ${number}`);
 }
 
 function quote(field: Field, schema: Schema): Fix | undefined {

@@ -2,6 +2,7 @@ import {
   defineRule,
   type Edit,
   type Field,
+  type Fix,
   groupBy,
   listWords,
   move,
@@ -13,9 +14,11 @@ import {
   sameValue,
 } from "../../src/rule.js";
 import { nameOf, pathFrom } from "../../src/schema/describe.js";
-import type { Place } from "../../src/schema/fault.js";
+import type { Place, UnknownKeys } from "../../src/schema/fault.js";
+import { fits } from "../../src/schema/fit.js";
 import { findFreeMap, findHome, type Home } from "../../src/schema/relocate.js";
 import { fieldWithSharedWords, nearestField } from "../../src/schema/respell.js";
+import { schemaOfKey } from "../../src/schema/schema.js";
 import { schemaFaults } from "../../src/schema/schema-of.js";
 
 const PRIVILEGES =
@@ -52,6 +55,11 @@ spec:
     const faults = schemaFaults(resource, cluster);
     if (!faults?.count) return;
     for (const map of faults.unknownKeys) {
+      const heading = map.keys.length > MAX_DIAGNOSED ? undefined : strayHeading(map);
+      if (heading) {
+        report(heading);
+        continue;
+      }
       const strays = map.keys
         .map((key) => map.field.at(key))
         .map((field): Stray => (map.keys.length > MAX_DIAGNOSED ? { field } : diagnose(map, field)));
@@ -75,6 +83,23 @@ interface Stray {
   readonly meant?: { readonly key: string; readonly evident: boolean };
 }
 
+/** A key that is indented alone lands beside its own entries, so that all of them are strays. */
+function strayHeading(map: UnknownKeys): Problem | undefined {
+  const [heading, ...entries] = map.keys.map((key) => map.field.at(key));
+  const home = heading?.raw === null && entries.length > 0 ? findHome(map, heading) : undefined;
+  if (!heading || !home?.schema) return undefined;
+  const { schema } = home;
+  const target = home.map.at(String(heading.key));
+  const belongs = (entry: Field) => {
+    const entrySchema = schemaOfKey(schema, String(entry.key));
+    return entrySchema !== undefined && fits(entry, entrySchema);
+  };
+  if (target.raw !== undefined || !entries.every(belongs)) return undefined;
+  const problem = misplaced(map, [heading], home);
+  const edits = [remove(heading), ...entries.map((entry) => move(entry, target.at(String(entry.key))))];
+  return { ...problem, covers: [...(problem.covers ?? []), ...entries], fix: { ...problem.fix, edits } };
+}
+
 function diagnose(map: Place, field: Field): Stray {
   const key = String(field.key);
   if (Object.hasOwn(map.schema.otherReleases ?? {}, key)) return { field };
@@ -84,11 +109,14 @@ function diagnose(map: Place, field: Field): Stray {
     return { field, meant: { key: unsetSpelling, evident: true } };
 
   // The explanations go from likeliest to least, and one that has a rival is not evident.
-  const home = findHome(map, field);
+  const found = findHome(map, field);
+  // An empty key is seldom the whole slip: what was under it has gone somewhere else.
+  const home = found && field.raw === null ? { ...found, evident: false } : found;
   const freeMap = findFreeMap(map, field);
   if (home?.isNextDoor) return { field, home: { ...home, evident: home.evident && !unsetSpelling } };
   if (unsetSpelling) return { field, meant: { key: unsetSpelling, evident: !freeMap?.evident } };
-  if (freeMap?.evident) return { field, home: freeMap };
+  if (freeMap?.evident)
+    return { field, home: { ...freeMap, evident: !home || freeMap.map.parent?.raw === map.field.raw } };
   if (home) return { field, home };
   if (spelling) return { field, meant: { key: spelling, evident: true } };
   const namesake = fieldWithSharedWords(map, field);
@@ -136,7 +164,7 @@ function respell(stray: Field, target: Field, evident: boolean): Remedy {
   return { noFix: `Merge ${nameOf(stray)} into ${nameOf(target)}, which is also set.` };
 }
 
-function misplaced(map: Place, strays: readonly Field[], home: Home): Problem {
+function misplaced(map: Place, strays: readonly Field[], home: Home): Problem & { readonly fix: Fix } {
   const targetOf = (stray: Field) => home.map.at(String(stray.key));
   const targets = strays.map(targetOf);
   const names = listWords(strays.map(nameOf));

@@ -1,6 +1,9 @@
-import { defineRule, type Field, Unknown } from "../../src/rule.js";
+import { defineRule, type Field, type Resource, Unknown } from "../../src/rule.js";
+import { builtInSchema } from "../../src/schema/built-in.js";
 import { describeType, nameOf } from "../../src/schema/describe.js";
+import type { Place } from "../../src/schema/fault.js";
 import { schemaFaults } from "../../src/schema/schema-of.js";
+import { validate } from "../../src/schema/validate.js";
 import { retype } from "./retype.js";
 
 export default defineRule({
@@ -28,7 +31,7 @@ spec:
         - containerPort: "8080"
 `,
   check({ resource, cluster, report }) {
-    for (const place of schemaFaults(resource, cluster)?.wrongTypes ?? []) {
+    for (const place of schemaFaults(resource, cluster)?.wrongTypes ?? mistypedLabels(resource, cluster.release)) {
       const { field, schema } = place;
       const fix = retype(place);
       report({
@@ -41,6 +44,17 @@ spec:
     }
   },
 });
+
+/** Whatever its kind's schema is, an object's labels and annotations are strings. */
+function mistypedLabels(resource: Resource, release: number): Place[] {
+  if (resource.toolConfig || !resource.group?.includes(".")) return [];
+  return ["labels", "annotations"].flatMap((key) => {
+    const field = resource.at("metadata", key);
+    if (!field.isMap || field.children().every(({ raw }) => typeof raw === "string")) return [];
+    const schema = builtInSchema("v1", "ConfigMap", release)?.fields?.get("metadata")?.fields?.get(key) ?? {};
+    return validate(field, schema).wrongTypes;
+  });
+}
 
 function describeValue(field: Field): string {
   const { raw, shown } = field;

@@ -1,4 +1,4 @@
-import { type Field, move, nearestWord, type Remedy, rename } from "../../src/rule.js";
+import { type Field, move, nearestWord, type Remedy, rename, set } from "../../src/rule.js";
 import { checkBase64, isBase64 } from "./support/base64.js";
 import type { Checker } from "./support/checker.js";
 import { isTemplatedKey } from "./support/fields.js";
@@ -7,6 +7,7 @@ import { serverRule } from "./support/server-rule.js";
 import { DATA_KEY } from "./support/syntaxes.js";
 
 const MAX_BYTES = 1024 * 1024;
+const PLAIN_TEXT_RISK = "the value is taken for plain text";
 
 /** For each type of Secret, the keys that it needs. Any one of an inner list will do. */
 const NEEDED_KEYS = new Map([
@@ -25,8 +26,8 @@ export default serverRule(
     why: `A key becomes a file name, so it has no slashes or blanks. A Secret's \`data\` is padded base64, and plain text
 goes in \`stringData\`. A TLS, SSH or registry Secret must hold the keys of its type. The data stops at 1 MiB.
 
-Padding base64 is safe. Moving a value to \`stringData\` is unsafe, in case it was damaged base64. No message shows a
-Secret's value.`,
+Padding base64 is safe. Moving a value to \`stringData\` is unsafe, in case it was damaged base64. In a chart it is
+encoded where it stands instead. No message shows a Secret's value.`,
     example: `apiVersion: v1
 kind: Secret
 metadata:
@@ -90,11 +91,15 @@ function checkEntries(check: Checker, plain: Field, encoded: Field): void {
   for (const [key, value] of encoded.entries()) {
     check.keySyntax(value, DATA_KEY);
     if (typeof value.raw === "string") bytes += Buffer.byteLength(value.raw.replace(/\s/g, ""), "base64");
-    checkBase64(check, value, () => {
+    checkBase64(check, value, (text) => {
+      // Other values for the same template may be encoded already, and would be encoded twice under the other key.
+      if (check.resource.origin.via === "helm") {
+        return unsafeFix("Encode it as base64", PLAIN_TEXT_RISK, set(value, Buffer.from(text).toString("base64")));
+      }
       if (plain.at(key).present || !plain.closed) return { noFix: "Encode the value as base64." };
       const isLast = encoded.closed && encoded.entries().length === 1 && plain.raw === undefined;
       const edit = isLast ? rename(encoded, String(plain.key)) : move(value, plain.at(key));
-      return unsafeFix(`Move it to ${plain.key}`, "the value is taken for plain text", edit);
+      return unsafeFix(`Move it to ${plain.key}`, PLAIN_TEXT_RISK, edit);
     });
   }
   if (bytes <= MAX_BYTES) return;

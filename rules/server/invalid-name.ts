@@ -1,4 +1,5 @@
 import { isDnsSubdomain, MAX_LABEL_LENGTH } from "../../src/kube/names.js";
+import { CLUSTER_SCOPED_KINDS } from "../../src/kube/scope.js";
 import type { Resource } from "../../src/rule.js";
 import { type Checker, RENAME_RISK } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
@@ -30,30 +31,27 @@ function each(syntax: Syntax, kinds: string): [string, Syntax][] {
   return kinds.split(/\s+/).map((kind) => [kind, syntax]);
 }
 
-const NAMESPACED = new Map<string, Syntax>([
+/** Of these, the name follows from the content, and has a check of its own or none. */
+const DERIVED_NAMES = ["ClusterTrustBundle", "CustomResourceDefinition", "IPAddress"];
+
+/** A later entry overrides an earlier one. */
+const SYNTAX_OF_KIND = new Map<string, Syntax>([
+  ...each(DNS_SUBDOMAIN, [...CLUSTER_SCOPED_KINDS].filter((kind) => !DERIVED_NAMES.includes(kind)).join(" ")),
   ...each(
     DNS_SUBDOMAIN,
     `ConfigMap ControllerRevision CSIStorageCapacity DaemonSet Deployment Endpoints EndpointSlice
      HorizontalPodAutoscaler Ingress Lease LimitRange NetworkPolicy PersistentVolumeClaim Pod PodTemplate ReplicaSet
      ReplicationController ResourceClaim ResourceClaimTemplate ResourceQuota Secret ServiceAccount`,
   ),
-  ...each(PATH_SEGMENT, "PodDisruptionBudget Role RoleBinding"),
+  ...each(
+    PATH_SEGMENT,
+    "APIService CertificateSigningRequest ClusterRole ClusterRoleBinding PodDisruptionBudget Role RoleBinding",
+  ),
+  ["Namespace", DNS_LABEL],
   ["CronJob", subdomainUpTo(MAX_SUFFIXED_LENGTH)],
   ["Job", subdomainUpTo(MAX_LABEL_LENGTH)],
   ["Service", DNS_1035_LABEL],
   ["StatefulSet", DNS_LABEL],
-]);
-
-const CLUSTER_SCOPED = new Map<string, Syntax>([
-  ...each(
-    DNS_SUBDOMAIN,
-    `CSIDriver CSINode DeviceClass FlowSchema IngressClass MutatingAdmissionPolicy MutatingAdmissionPolicyBinding
-     MutatingWebhookConfiguration Node PersistentVolume PriorityClass PriorityLevelConfiguration ResourceSlice
-     RuntimeClass ServiceCIDR StorageClass ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding
-     ValidatingWebhookConfiguration VolumeAttachment VolumeAttributesClass`,
-  ),
-  ...each(PATH_SEGMENT, "APIService CertificateSigningRequest ClusterRole ClusterRoleBinding"),
-  ["Namespace", DNS_LABEL],
 ]);
 
 export default serverRule(
@@ -83,7 +81,7 @@ function checkNames(check: Checker): void {
   const syntax = nameSyntax(check);
   if (!syntax || metadata.at("annotations", "config.kubernetes.io/local-config").present) return;
 
-  if (!CLUSTER_SCOPED.has(resource.type)) check.syntax(namespace, DNS_LABEL);
+  if (!CLUSTER_SCOPED_KINDS.has(resource.type)) check.syntax(namespace, DNS_LABEL);
   if (prefix.present) check.syntax(prefix, asPrefix(prefixSyntax(syntax)));
   if (resource.name && syntax.accepts(resource.name)) {
     if (resource.type === "StatefulSet") checkRoomForRevision(check, resource.name);
@@ -107,7 +105,9 @@ function nameSyntax({ resource, cluster }: Checker): Syntax | undefined {
   if (type === "Service" && isEnabled("RelaxedServiceNameValidation", cluster)) return DNS_LABEL;
   // Only a generated selector copies a Job's name into a label.
   if (type === "Job" && resource.at("spec", "manualSelector").booleanOr(false) !== false) return DNS_SUBDOMAIN;
-  if (resource.builtIn) return NAMESPACED.get(type) ?? CLUSTER_SCOPED.get(type);
+  if (resource.builtIn) return SYNTAX_OF_KIND.get(type);
+  // istioctl reads this one from a file, and needs no name.
+  if (type === "IstioOperator.install.istio.io") return undefined;
   // OpenShift serves these from servers of its own, with their own rules.
   return group?.includes(".") && !group.endsWith(".openshift.io") ? DNS_SUBDOMAIN : undefined;
 }

@@ -1,5 +1,5 @@
 import { matchExpression, matchLabel } from "../../src/kube/selector.js";
-import { type Field, remove, set, type ValueMap } from "../../src/rule.js";
+import { type Field, nearestWord, type Remedy, remove, rename, set, type ValueMap } from "../../src/rule.js";
 import { type Checker, relatedTo } from "./support/checker.js";
 import { isMissing, isSet, isUnset, jobSpec } from "./support/fields.js";
 import { checkLabelSelector, checkLabels } from "./support/labels.js";
@@ -8,6 +8,7 @@ import { serverRule } from "./support/server-rule.js";
 
 /** Labels that change with each release, and so would break a selector, which cannot change. */
 const CHANGING_LABEL = /(^|[/.-])(version|chart|revision|commit)$/;
+const COMMON_LABEL = /^(app|k8s-app|(app\.kubernetes\.io\/)?(name|instance|component|part-of|version)|tier|role)$/;
 const JOB_NAME_LABEL = /^(batch\.kubernetes\.io\/)?job-name$/;
 const JOB_UID_LABEL = /^(batch\.kubernetes\.io\/)?controller-uid$/;
 
@@ -19,8 +20,8 @@ export default serverRule(
 the template. A Job is the exception: its selector is generated, unless it sets \`manualSelector\`.
 
 A selector cannot change once the workload exists, so the fix edits the template. Adding a missing label is safe.
-Changing a label's value is unsafe, since a Service may select the old one. A missing selector is written from the
-template's labels.`,
+Changing a label's value is unsafe, since a Service may select the old one. A misspelt key is corrected on the side
+that has it. A missing selector is written from the template's labels.`,
     example: `apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -115,12 +116,26 @@ function checkLabelsMatch(check: Checker, wanted: Field): void {
   let remedy = safeFix(title, ...edits);
   if (unmet.some(([, value]) => value.string === undefined)) remedy = { noFix: `${title}.` };
   else if (changed.length > 0) remedy = unsafeFix(title, "a Service or policy may select the old value", ...edits);
+  else if (unmet.length === 1) remedy = respellKey(first[1], labels) ?? remedy;
 
   const [key, value] = first;
   const label = labels.at(key);
   const found = label.present ? `the pod template has ${label.shown}` : "the pod template lacks that label";
   const fault = `the selector wants ${key} to be ${value.shown} but ${found}`;
   check.refuse(label.present ? label : labels, fault, remedy, { related: relatedTo(value) });
+}
+
+/** Where the template has the label under a similar key, one of the two keys is misspelt. */
+function respellKey(wanted: Field, labels: Field): Remedy | undefined {
+  const key = String(wanted.key);
+  const alike = labels.entries().filter(([name, { raw }]) => raw === wanted.raw && !wanted.parent?.at(name).present);
+  const twin = nearestWord(key, new Map(alike).keys());
+  if (twin === undefined) return undefined;
+  const isInUse = (name: string) => COMMON_LABEL.test(name) || labels.resource.at("metadata", "labels", name).present;
+  if (isInUse(twin) && !isInUse(key)) return safeFix(`Select by ${twin}`, rename(wanted, twin));
+  const [title, edit] = [`Rename the label ${twin} to ${key}`, rename(labels.at(twin), key)];
+  if (isInUse(key) && !isInUse(twin)) return safeFix(title, edit);
+  return unsafeFix(title, "a Service or policy may select the old key", edit);
 }
 
 function reportUnmetExpression(check: Checker, expression: Field, labels: Field): void {

@@ -5,9 +5,12 @@ import { nonObject } from "../../src/yaml/non-object.js";
 import { readsOnceFilledIn } from "../../src/yaml/placeholders.js";
 import { findRepair } from "../../src/yaml/repair/repair.js";
 import { trimEnd } from "../../src/yaml/trivia.js";
+import { leavesMisfit } from "./misfit.js";
 import { remedyFrom } from "./text-fix.js";
 
 const CONFLICT_MARKER = /^<{7}(?: |\r?$)/m;
+const AWAITS_SUBSTITUTION = "a document is not YAML until its placeholders are replaced; lint the text that comes out";
+const MISFIT = "The document parses, but a field there still does not fit its kind, so the slip may be another.";
 
 export default defineTextRule({
   id: "yaml-syntax",
@@ -18,18 +21,22 @@ It also refuses some valid YAML: text after \`---\`, \`%YAML\` directives, null 
 document that is not an object.
 
 The fix undoes the slip: a tab, a stray indent, or a missing quote, colon, space, comma or bracket. It is safe where
-one reading is far likelier than any other, and unsafe where the text could be mended to mean different things.
-A template that cannot be read is listed as unchecked instead, and a document that only its placeholders (\`\${VAR}\`)
-keep from being read gets a note.`,
+one reading is far likelier than any other, and unsafe where the text could be mended to mean different things,
+or where the result does not fit the kind's schema.
+A template that cannot be read is listed as unchecked instead, and so is a document that only its placeholders
+(\`\${VAR}\`) keep from being read.`,
   example: `apiVersion: v1
 kind: ConfigMap
 metadata:
   name: web
    namespace: shop
 `,
-  checkText({ document, report }) {
+  checkText({ document, report, unchecked }) {
     if (document.template) return;
-    if (document.error?.kind === "syntax") report(syntaxProblem(document.text, document.error));
+    if (document.error?.kind === "syntax") {
+      if (readsOnceFilledIn(document.text)) unchecked(AWAITS_SUBSTITUTION);
+      else report(syntaxProblem(document.text, document.error));
+    }
 
     const stray = nonObject(document);
     if (!stray) return;
@@ -46,16 +53,8 @@ function syntaxProblem(text: string, error: ReadError): TextProblem {
   const conflict = text.search(CONFLICT_MARKER);
   if (conflict >= 0) return { ...problemAt(conflict, "it holds a merge conflict"), noFix: "Resolve the conflict." };
 
-  if (readsOnceFilledIn(text)) {
-    return {
-      at: problemAt(error.offset, error.reason).at,
-      severity: "info",
-      message: "this document is not YAML until its placeholders are replaced, so it was not checked",
-      noFix: "Lint the text that comes out of the substitution.",
-    };
-  }
-
-  const repair = findRepair(text, error);
+  const found = findRepair(text, error);
+  const repair = found && !found.guess && leavesMisfit(text, found.splices) ? { ...found, guess: MISFIT } : found;
   const { offset, reason } = repair ?? error;
   const noFix = "No small edit makes it valid. Check the indentation, quotes and brackets here and on the lines above.";
   return { ...problemAt(offset, reason), ...remedyFrom(repair, noFix) };

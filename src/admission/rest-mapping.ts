@@ -1,18 +1,11 @@
 import type { Cluster } from "../cluster/cluster.js";
 import type { Resource } from "../kube/resource.js";
+import { CLUSTER_SCOPED_KINDS } from "../kube/scope.js";
 import { findCrdVersion } from "../schema/crd-lookup.js";
-
-const CLUSTER_SCOPED = new Set(
-  `APIService CSIDriver CSINode CertificateSigningRequest ClusterRole ClusterRoleBinding ClusterTrustBundle
-  CustomResourceDefinition DeviceClass FlowSchema IPAddress IngressClass MutatingWebhookConfiguration Namespace Node
-  PersistentVolume PriorityClass PriorityLevelConfiguration ResourceSlice RuntimeClass ServiceCIDR StorageClass
-  ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttachment
-  VolumeAttributesClass`.split(/\s+/),
-);
 
 /** Undefined for a custom resource whose CRD is not in the project and which names no namespace. */
 export function isNamespaced(resource: Resource, cluster: Cluster): boolean | undefined {
-  if (resource.builtIn) return !CLUSTER_SCOPED.has(resource.type);
+  if (resource.builtIn) return !CLUSTER_SCOPED_KINDS.has(resource.type);
   const scope = findCrdVersion(resource, cluster)?.crd.at("spec", "scope").string;
   if (scope !== undefined) return scope === "Namespaced";
   return resource.at("metadata", "namespace").present || undefined;

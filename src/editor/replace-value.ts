@@ -18,6 +18,7 @@ export function replaceValue(draft: Draft, place: Place, content: Content): Spli
   const isFlow = isCollection(place) && place.node.flow;
   const staysFlow = isFlow && (!holder || (membersOf(node).length > 0 && !isLeaf(content)));
   if (staysFlow || inFlow(place)) return replaceInFlow(draft, place, content);
+  if (isQuotedOctal(draft, place, content)) return dropQuotes(place);
   const style = blockStyle(draft.view, place);
   const fragment = writeBlock(content, style, isLeaf(content) ? quoteOf(node) : undefined);
   const { start, end } = node;
@@ -36,6 +37,12 @@ export function replaceValue(draft: Draft, place: Place, content: Content): Spli
   }
   const fitsInPlace = fragment.body.length === 0 && start < end && !isBlockScalar && !isBlockCollection(node);
   return fitsInPlace ? [{ start, end, text: fragment.head }] : replaceInBlock(draft, holder, fragment);
+}
+
+/** A file mode reads better as its author wrote it than as the same number in decimal. */
+function isQuotedOctal({ view }: Draft, { node }: Place, content: Content): boolean {
+  const digits = /^["'](0[0-7]+)["']$/.exec(view.slice(node.start, node.end))?.[1];
+  return digits !== undefined && Number.parseInt(digits, 8) === content;
 }
 
 /** Replaces part of a string. A templated or many-lined one keeps all its other text as it is. */

@@ -8,6 +8,8 @@ export interface Home {
   readonly map: Field;
   /** Nothing else is nearly as likely. */
   readonly evident: boolean;
+  /** What the stray is there, if it is a field. */
+  readonly schema?: Schema;
 }
 
 // What each step from the stray towards a home costs. A slip of indentation leads up, or into the key just above.
@@ -37,13 +39,15 @@ export function findHome(map: Place, stray: Field): (Home & { readonly isNextDoo
     .filter(({ place: { field, schema } }) => {
       const target = schema.fields?.get(key);
       if (!target || field.at(key).present) return false;
+      // A pod may have resources of its own, but a stray block of them is nearly always a container's.
+      if (key === "resources" && schema.fields?.has("containers")) return false;
       // A distinctive name is evidence enough, even where its value is wrong as well.
       return fits(stray, isPlainKey ? target : { ...target, enum: undefined });
     })
     .sort((a, b) => a.cost - b.cost);
   if (!best || next?.cost === best.cost) return undefined;
   const evident = best.cost <= FARTHEST_EVIDENT && (!next || next.cost - best.cost >= 0.5);
-  return { map: best.place.field, evident, isNextDoor: best.cost <= UP };
+  return { map: best.place.field, schema: best.place.schema.fields?.get(key), evident, isNextDoor: best.cost <= UP };
 }
 
 function surroundings(start: Place, strayKey: string, limit: number): Reached[] {
@@ -102,9 +106,19 @@ export function findFreeMap(map: Place, stray: Field): Home | undefined {
   const above = keyAbove(map, key);
   if (above !== undefined) {
     const holder = map.field.at(above);
-    return takes(above) ? { map: holder, evident: holder.raw === null } : undefined;
+    if (takes(above)) return { map: holder, evident: holder.raw === null };
+    const { field, schema } = lastWithin({ field: holder, schema: schemaOfKey(map.schema, above) ?? {} });
+    const isWaiting = field.raw === null && schema.values && stray.present && fits(stray, schema.values);
+    return isWaiting ? { map: field, evident: true } : undefined;
   }
   if (map.field.entries().some(([name]) => schemaOfKey(map.schema, name))) return undefined;
   const wrapper = FORGOTTEN_WRAPPERS.find(takes);
   return wrapper === undefined ? undefined : { map: map.field.at(wrapper), evident: wrapper === "matchLabels" };
+}
+
+/** The field on the last line of a map. */
+function lastWithin(place: Place): Place {
+  const [key, field] = place.field.entries().at(-1) ?? [];
+  const schema = key === undefined ? undefined : schemaOfKey(place.schema, key);
+  return field && schema ? lastWithin({ field, schema }) : place;
 }

@@ -27,7 +27,7 @@ ruleCases(rule, {
     "a name for a number": withoutFix(pod(port("http"))),
     "a duration for seconds": inSpec("activeDeadlineSeconds: 5m", "activeDeadlineSeconds: 300"),
     "a fraction": inSpec("activeDeadlineSeconds: 1.5", "activeDeadlineSeconds: 2", "unsafe"),
-    "a quoted octal mode": inSpec(mode('"0440"'), mode("288")),
+    "a quoted octal mode": inSpec(mode('"0440"'), mode("0440")),
     "a scalar for a list": inContainer("command: nginx", "command:\n  - nginx"),
     "a command line": inContainer("command: sleep 1h", "command:\n  - sleep\n  - 1h", "unsafe"),
     "a shell's script": inContainer("command: [sh, -c]\nargs: echo a b", "command: [sh, -c]\nargs:\n  - echo a b"),

@@ -45,6 +45,9 @@ const selecting = (wanted, labels) => `${labelled(labels)}, selector: {matchLabe
 fragmentCases(invalidSelector, specOf("apps/v1", "Deployment"), {
   faults: [
     [selecting("a: b, c: d", "a: b"), "lacks that label", "safe", selecting("a: b, c: d", "a: b, c: d")],
+    [selecting("app: b", "ap: b"), "lacks that label", "safe", selecting("app: b", "app: b")],
+    [selecting("App: b", "app: b"), "lacks that label", "safe", selecting("app: b", "app: b")],
+    [selecting("team: b", "teams: b"), "lacks that label", "unsafe", selecting("team: b", "team: b")],
     [selecting("a: b", "a: c"), 'has "c"', "unsafe", selecting("a: b", "a: b")],
     [labelled("a: b, version: v1"), "selector is missing", "safe", selecting("a: b", "a: b, version: v1")],
   ],

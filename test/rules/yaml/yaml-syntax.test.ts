@@ -84,6 +84,5 @@ ruleCases(rule, {
       line: 1,
       message: "merge conflict",
     }),
-    "a placeholder for whole lines, as a note": data("${EXTRA}\n  a: b", undefined, { line: 3, severity: "info" }),
   },
 });

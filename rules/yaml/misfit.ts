@@ -1,0 +1,49 @@
+import { Resource } from "../../src/kube/resource.js";
+import { NEWEST_RELEASE } from "../../src/kube/version.js";
+import { applySplices, lineEnd, lineStart, type Splice } from "../../src/model/text.js";
+import { isMap, type Path, type ValueMap } from "../../src/model/value.js";
+import { builtInSchema } from "../../src/schema/built-in.js";
+import { validate } from "../../src/schema/validate.js";
+import { nodeAt } from "../../src/yaml/navigate.js";
+import { readDocument } from "../../src/yaml/read.js";
+
+/** Whether a repair leaves a field that the schema refuses on its lines or the next, which shows that it misread the slip. */
+export function leavesMisfit(original: string, splices: readonly Splice[]): boolean {
+  if (!splices.some((splice) => reshapes(original, splice))) return false;
+  const text = applySplices(original, splices);
+  const document = readDocument(text);
+  const paths = isMap(document.value) ? misfitsIn(document.value) : [];
+  const tree = paths.length > 0 ? document.tree() : undefined;
+  if (!tree) return false;
+
+  const start = lineStart(text, splices[0]?.start ?? 0);
+  const lastEdit = (splices.at(-1)?.end ?? 0) + text.length - original.length;
+  const end = lineEnd(text, text.indexOf("\n", lastEdit) + 1 || text.length);
+  return paths.some((path) => {
+    const { node, entry } = nodeAt(tree, path);
+    return (entry?.key.start ?? node.start) <= end && node.end >= start;
+  });
+}
+
+/** A shifted line or a new colon decides where a field belongs. So may several repairs in one. */
+function reshapes(original: string, { start, end, text }: Splice): boolean {
+  return /^ *:?$/.test(original.slice(start, end) + text) || text.includes("\n");
+}
+
+/** Fields in the wrong place or of the wrong shape. A scalar of the wrong type says nothing about indentation. */
+function misfitsIn(value: ValueMap): Path[] {
+  const origin = { file: "", scope: "", via: "plain", written: () => undefined, conditional: () => false } as const;
+  const { apiVersion = "", kind = "", root } = new Resource(value, origin, new Map());
+  const schema = builtInSchema(apiVersion, kind, NEWEST_RELEASE);
+  if (!schema) return [];
+  const { unknownKeys, wrongTypes, missing } = validate(root, schema);
+  const misshapen = wrongTypes.filter(
+    ({ field, schema }) => field.isMap || field.isList || schema.items || schema.fields || schema.values,
+  );
+  const name = root.at("metadata", "name");
+  return [
+    ...(name.absent && root.at("metadata", "generateName").absent ? [name.path] : []),
+    ...unknownKeys.flatMap(({ field, keys }) => keys.map((key) => field.at(key).path)),
+    ...[...misshapen, ...missing].map(({ field }) => field.path),
+  ];
+}
