@@ -132,3 +132,8 @@ it.each([
 it("takes no pool from another group's kind of the same name", async () => {
   expect(await poolsIn(object("container.cnrm.cloud.google.com/v1", "NodePool", "a"))).toEqual([]);
 });
+
+it("names kubeadm's nodes by their role, since its configs have no name", async () => {
+  const pools = await poolsIn(documents(kubeadm("InitConfiguration", ""), kubeadm("JoinConfiguration", "")));
+  expect(pools.map(({ label }) => label)).toEqual(['InitConfiguration "control-plane"', 'JoinConfiguration "worker"']);
+});

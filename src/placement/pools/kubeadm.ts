@@ -14,7 +14,8 @@ const PROPAGATED_LABEL = /^node-role\.kubernetes\.io\/|(^|\.)(node-restriction\.
 export function readKubeadmFile(resource: Resource): PoolDeclaration[] {
   const isControlPlane = resource.kind === "InitConfiguration" || resource.at("controlPlane").present;
   const name = resource.at("nodeRegistration", "name");
-  return [{ ...identify(resource, name), ...readRegistration(resource.root, isControlPlane) }];
+  const role = name.absent && { name: isControlPlane ? "control-plane" : "worker" };
+  return [{ ...identify(resource, name), ...role, ...readRegistration(resource.root, isControlPlane) }];
 }
 
 /** `path` leads to the map that holds `initConfiguration` and `joinConfiguration`. */
