@@ -119,7 +119,7 @@ function checkQuantity(check: Checker, field: Field, resource = String(field.key
 function respelling(field: Field, isCpu: boolean): Remedy {
   const text = String(field.raw).trim();
   if (text === "") return removal(field, "no amount is set");
-  const [, digits, unit = ""] = /^(\d*[.,]?\d+)\s*([a-z]*)$/i.exec(text) ?? [];
+  const [, digits, unit = ""] = /^((?:\d*[.,])?\d+)\s*([a-z]*)$/i.exec(text) ?? [];
   const suffix = isCpu ? cpuSuffix(unit) : byteSuffix(unit);
   const better = `${digits?.replace(",", ".")}${suffix}`;
   if (parseQuantity(better) === undefined) return { noFix: "Write a number with a suffix such as m, M, Mi, G or Gi." };

@@ -8,6 +8,7 @@ import { describeUnfound, findNamed } from "../cluster/find-named.js";
 import type { ResourceSet } from "../cluster/resource-set.js";
 import type { Field, Resource } from "../kube/resource.js";
 import { lazy, memoize } from "../support/lazy.js";
+import { PastLimit } from "../support/limit.js";
 
 export type PolicyVariable = "self" | "object" | "namespaceObject" | "cluster";
 export type PolicyVariables = Readonly<Record<PolicyVariable, Slot>>;
@@ -31,9 +32,20 @@ export function variablesFor(self: Field, root: Field, cluster: Cluster): Policy
 
 const celValueOf = memoize((resource: Resource) => fromField(resource.root));
 
-const slotsOf = memoize((set: ResourceSet) =>
-  set.list.filter((resource) => !resource.partial).map((resource) => () => celValueOf(resource)),
-);
+/** Each expression has a cost limit, but a search that is made for every object is quadratic in all. */
+const MAX_OBJECTS_SCANNED = 20_000_000;
+
+const slotsOf = memoize((set: ResourceSet) => {
+  let scanned = 0;
+  return set.list
+    .filter((resource) => !resource.partial)
+    .map((resource) => () => {
+      if (++scanned > MAX_OBJECTS_SCANNED) {
+        throw new PastLimit(MAX_OBJECTS_SCANNED, "objects that policies read from one list; use cluster.get");
+      }
+      return celValueOf(resource);
+    });
+});
 
 function lookups(): Library {
   const list =

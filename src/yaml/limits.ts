@@ -1,3 +1,4 @@
+import { isMap } from "../model/value.js";
 import { pastLimitOf } from "../support/limit.js";
 import { Unreadable } from "./document.js";
 import type { Listener } from "./parser-state.js";
@@ -6,6 +7,7 @@ export const LIMITS = {
   nesting: 300,
   aliasNodesPerDocument: 500_000,
   collectionSize: 250_000,
+  nodesPerObject: 2_000_000,
   nodesPerFile: 6_000_000,
   documentsPerFile: 250_000,
 } as const;
@@ -14,6 +16,7 @@ const LIMIT_NAMES: Record<keyof typeof LIMITS, string> = {
   nesting: "levels of nesting",
   aliasNodesPerDocument: "nodes added by aliases in a document",
   collectionSize: "entries in one map or list",
+  nodesPerObject: "nodes in one object",
   nodesPerFile: "nodes in a file",
   documentsPerFile: "documents in a file",
 };
@@ -74,6 +77,9 @@ export function enforceLimits(file: NodeCount): Listener {
     if (open.length + height > LIMITS.nesting) throw pastLimit("nesting", position);
     if (file.aliasNodes - aliasNodesBefore > LIMITS.aliasNodesPerDocument)
       throw pastLimit("aliasNodesPerDocument", position);
+    if (size - node.sizeBefore > LIMITS.nodesPerObject && isMap(result) && result.kind && !result.items) {
+      throw pastLimit("nodesPerObject", position);
+    }
     if (file.nodes > LIMITS.nodesPerFile) throw pastLimit("nodesPerFile", position);
   };
 }

@@ -11,7 +11,7 @@ export function isBase64(text: string): boolean {
 
 /** The same bytes in strict form, if the text is evidently base64 that lacks padding or was folded with blanks. */
 function repaired(text: string): string | undefined {
-  const digits = text.replace(/\s|=+\s*$/g, "");
+  const digits = text.replace(/\s/g, "").replace(/(?<!=)=+$/, "");
   const bytes = Buffer.from(digits, "base64");
   const strict = bytes.toString("base64");
   if (digits === "" || strict.replace(/=+$/, "") !== digits) return undefined;

@@ -10,6 +10,9 @@ import {
   MAX_SUBDOMAIN_LENGTH,
 } from "../../../src/kube/names.js";
 
+/** Longer text is no slip, and the patterns that mend it may take quadratic time. */
+const LONGEST_MENDED = 4096;
+
 /** A form that the server requires of a string. */
 export interface Syntax {
   /** Completes "… is not". */
@@ -20,7 +23,7 @@ export interface Syntax {
 }
 
 export function mended(text: string, syntax: Syntax): string | undefined {
-  const candidate = syntax.mend?.(text);
+  const candidate = text.length > LONGEST_MENDED ? undefined : syntax.mend?.(text);
   return candidate && syntax.accepts(candidate) ? candidate : undefined;
 }
 

@@ -6,6 +6,7 @@ import { readYaml } from "../read.js";
 import { spliceBetween } from "../splice-between.js";
 import { type Candidate, sceneOf } from "./candidate.js";
 import { indentationCandidates } from "./indentation.js";
+import { pastedCandidates } from "./pasted.js";
 import { punctuationCandidates } from "./punctuation.js";
 
 const MAX_SLIPS = 10;
@@ -63,6 +64,7 @@ export function findRepair(original: string, firstError: ReadError): Repair | un
 function* candidateGroups(text: string, { mend, reason, offset }: ReadError): Generator<Candidate[]> {
   if (mend) yield [{ ...mend, reason, cost: 0 }];
   const scene = sceneOf(text, offset);
+  yield pastedCandidates(scene);
   yield punctuationCandidates(scene);
   yield indentationCandidates(scene);
 }

@@ -24,6 +24,15 @@ ruleCases(rule, {
   },
   invalid: {
     "a tab": slip("data:\n\ta: b\n", "data:\n  a: b\n", { line: 2, message: "a tab is used" }),
+    "a no-break space after a colon": slip("data:\n  a:\u00a0b\u00a0c\n  d: e\n", "data:\n  a: b\u00a0c\n  d: e\n", {
+      line: 2,
+      message: "a no-break space",
+    }),
+    "Markdown fences": {
+      files: `\`\`\`yaml\n${HEAD}\`\`\`\n`,
+      findings: [{ line: 1, message: "a Markdown fence", fix: "safe" }],
+      fixed: HEAD,
+    },
     "tabs throughout, but for a block scalar's": slip(
       "\tlabels:\n\t\tapp: web\ndata:\n\ta: b\nscript: |\n  x\n  \ty\n",
       "  labels:\n    app: web\ndata:\n  a: b\nscript: |\n  x\n  \ty\n",
