@@ -18,6 +18,8 @@ export interface Provenance {
   readonly via: "plain" | "template" | "helm" | "kustomize";
   /** The Helm release or Kustomize root, by a name fit for a message. */
   readonly release?: string;
+  /** Its name in the sources, before Kustomize added a prefix, a suffix or a hash. References use that one. */
+  readonly sourceName?: string;
   /** The namespace that a release gives to objects that name none. */
   readonly defaultNamespace?: string;
   /** A Kustomize patch: nothing is missing from it, and it declares no object. */

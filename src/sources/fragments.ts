@@ -9,6 +9,8 @@ export interface Fragment {
   readonly readable: boolean;
 }
 
+export const PATCH: Fragment = { reason: "it seems to be a patch, so what it lacks was not checked", readable: true };
+
 const TEST_MARKER = /^(?:\d+-(?:.+-)?(?:assert|errors)(?:-.+)?|chainsaw-test)\.ya?ml$/;
 /** A key or a value in parentheses, which Chainsaw evaluates. */
 const TEST_EXPRESSION = /^[ \t-]*(?:[(~].*:(?:\s|$)|[\w./-]+: +\(.*\)\s*$)/m;
@@ -33,8 +35,7 @@ export function fragmentOf({ path, text }: SourceFile, inTestFolder: boolean): F
   if (text.includes("#{") && TOKEN_AS_COMMENT.test(text)) {
     return { reason: "it has #{…} tokens for values, so what it lacks was not checked", readable: true };
   }
-  const reason = "it seems to be a patch, so what it lacks was not checked";
-  return isMarkedAsPatch(path) ? { reason, readable: true } : undefined;
+  return isMarkedAsPatch(path) ? PATCH : undefined;
 }
 
 /** Whether the file says, by its name or folder, that its objects are merged into others. */

@@ -12,12 +12,6 @@ const REAL = join(CORPUS, "real");
 /** The server stores such a pod, but no kubelet can mount its volume. */
 const RULES = VERDICT_RULES.filter((id) => id !== "removed-volume-type");
 
-/** Known false errors: a kustomization completes these files, and they are linted as they stand. */
-const FALSE_WITHOUT_KUSTOMIZE = [
-  "deploy/prometheus/deployment.yaml",
-  "kustomize/components/without-loadgenerator/delete-loadgenerator.patch.yaml",
-];
-
 const objectsIn = (text) => parseAllDocuments(text, { uniqueKeys: false }).map((document) => document.toJS());
 
 /** The file's objects as its project would apply them: through Helm or Kustomize, if it belongs to either. */
@@ -48,7 +42,7 @@ function signOf({ rule, path, message }) {
 describeWith([...CONTROL_PLANE, "helm", "kustomize", "corpus"], "errors on real projects", () => {
   const server = useServer();
 
-  it("are confirmed by the server, but for the known false ones", async ({ annotate }) => {
+  it("are confirmed by the server", async ({ annotate }) => {
     const [confirmed, unconfirmed] = [[], []];
     for (const project of readdirSync(REAL).map((name) => join(REAL, name))) {
       const { findings } = await lint({
@@ -67,6 +61,6 @@ describeWith([...CONTROL_PLANE, "helm", "kustomize", "corpus"], "errors on real 
     }
     await annotate(`${confirmed.length} confirmed`);
     expect(confirmed).not.toEqual([]);
-    expect(unconfirmed).toEqual(FALSE_WITHOUT_KUSTOMIZE);
+    expect(unconfirmed).toEqual([]);
   });
 });

@@ -16,8 +16,10 @@ export interface Declaration {
 /** The names that one set of makers declares. */
 class Directory {
   readonly exact = new NamespacedIndex<Declaration>();
+  /** Those that a build has renamed, by the name that the sources use. */
+  readonly renamed = new NamespacedIndex<Declaration>();
   readonly templated: Declaration[] = [];
-  readonly nearNames = lazy(() => new NearNames(this.exact.keys()));
+  readonly nearNames = lazy(() => new NearNames([...new Set([...this.exact.keys(), ...this.renamed.keys()])]));
 
   constructor(maker: Maker, set: ResourceSet) {
     for (const resource of set.list) {
@@ -27,6 +29,8 @@ class Directory {
         const declaration = { name, at, namespace: inAnyNamespace ? undefined : namespaceOf(resource) };
         if (name.includes(HOLE)) this.templated.push(declaration);
         else this.exact.add(name, declaration);
+        const { sourceName } = resource.origin;
+        if (sourceName && sourceName !== name && name === resource.name) this.renamed.add(sourceName, declaration);
       }
     }
   }
@@ -58,11 +62,13 @@ export class Declarations {
   }
 
   misspeltAs(name: string, namespace: Namespace): Declaration[] {
-    return this.directories.flatMap(({ nearNames, exact }) =>
-      nearNames()
-        .of(name)
-        .flatMap((near) => exact.get(near, namespace)),
-    );
+    return this.directories.flatMap(({ nearNames, exact, renamed }) => {
+      const near = nearNames().of(name);
+      return [
+        ...near.flatMap((other) => exact.get(other, namespace)),
+        ...[name, ...near].flatMap((other) => renamed.get(other, namespace)),
+      ];
+    });
   }
 }
 

@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
+import { relativePath } from "../../files/paths.js";
 import { dialectOf } from "../../template/index.js";
+import { repeatedEntries, writtenMaps } from "../../yaml/lost-entries.js";
 import { RenderProblem } from "../problem.js";
 import type { Run } from "../program.js";
 import type { Scratch } from "../scratch.js";
@@ -41,8 +43,14 @@ export function problemOf(run: Run, tree: Tree, scratch: Scratch): RenderProblem
   // Such files are kept out of git on purpose.
   if (missing && String(missing.at.path[0]) === "secretGenerator") return unavailable(missing.at, NO_SECRET);
   const where = missing?.at.where() ?? placeOf(message, failed, tree);
-  const shown = withoutSecrets(message).replaceAll(`${failed.folder}/`, "");
+  const shown = withShortPaths(withoutSecrets(message), failed, tree).replace(/\bline \d+: | at line \d+/g, "");
   return new RenderProblem("malformed", `kustomize cannot build it: ${shown}`, where);
+}
+
+function withShortPaths(message: string, failed: Kustomization, tree: Tree): string {
+  return [...tree.files.keys(), ...tree.kustomizations.keys()]
+    .sort((a, b) => b.length - a.length)
+    .reduce((text, path) => text.replaceAll(path, () => relativePath(failed.folder, path) || "."), message);
 }
 
 /** Kustomize quotes whole objects, patches and literals, which may be a Secret's. */
@@ -62,15 +70,13 @@ function placeOf(message: string, failed: Kustomization, tree: Tree): Where {
   return spot?.where() ?? (failed.file ? { file: failed.file.path, line: 1 } : tree.where());
 }
 
-/** Kustomize counts lines from the start of a document, and names no file for a repeated key. */
+/** Kustomize counts the lines of its own copy of a document, and names no file for a repeated key. */
 function firstUnreadable(message: string, tree: Tree): Where | undefined {
-  const repeated = /line (\d+): (?:mapping )?key .* already (?:defined|set)/.exec(message);
-  for (const file of tree.sourceFiles()) {
-    for (const { offset, yaml } of documentsIn(file)) {
-      if (yaml.error) return { file: file.path, line: file.position(offset + yaml.error.offset).line };
-      if (repeated && yaml.repeatsKeys)
-        return { file: file.path, line: file.position(offset).line + Number(repeated[1]) - 1 };
-    }
+  const repeats = /key .* already (?:defined|set)/.test(message);
+  for (const { file, offset, yaml } of tree.sourceFiles().flatMap(documentsIn)) {
+    const maps = repeats && yaml.repeatsKeys ? [...writtenMaps(yaml.tree())] : [];
+    const at = yaml.error?.offset ?? maps.flatMap(({ map }) => repeatedEntries(yaml, map))[0]?.[1]?.key.start;
+    if (at !== undefined) return { file: file.path, line: file.position(offset + at).line };
   }
   return undefined;
 }

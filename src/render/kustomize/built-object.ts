@@ -1,16 +1,17 @@
-import { isMap, type Path, type Value, type ValueMap, valueAt } from "../../model/value.js";
+import { isMap, type Path, samePath, type Value, type ValueMap, valueAt } from "../../model/value.js";
 import { agrees, MERGE_KEYS } from "./align.js";
 import { followStep, type Mention, replacedBy } from "./follow-step.js";
 import { formatImage, type Retagged, retag } from "./images.js";
 import type { Lineage } from "./lineage.js";
 import type { Spot } from "./spot.js";
+import { variablesIn } from "./substitute.js";
 
 /** An object as Kustomize built it, with the way back to the sources of its fields. */
 export class BuiltObject {
   constructor(
     readonly value: ValueMap,
     readonly lineage: Lineage,
-    readonly fluxSpec: Spot | undefined,
+    private readonly fluxSpec: Spot | undefined,
   ) {}
 
   at(path: Path): Value | undefined {
@@ -41,7 +42,7 @@ export class BuiltObject {
     const fallback = nearest ?? { step: first, at: first.at, rest: path };
     if (built === undefined) return mentions.find(({ deletes }) => deletes) ?? fallback;
     if (isMap(built) || Array.isArray(built)) return holders.at(-1) ?? fallback;
-    const agreeing = holders.filter(({ at }) => agrees(built, at.value));
+    const agreeing = holders.filter(({ at, step }) => step.type === "remote" || agrees(built, at.value));
     // A patch repeats an item's name only to say which item it means.
     const isMergeKey = typeof path.at(-2) === "number" && MERGE_KEYS.includes(String(path.at(-1)));
     const latest = isMergeKey ? agreeing.at(-1) : holders[0];
@@ -54,6 +55,21 @@ export class BuiltObject {
     if (rest.length === 0 && agrees(this.at(path), at.value)) return undefined;
     const replacements = this.lineage.steps.filter(({ type }) => type === "replacement");
     return replacements.map((step) => replacedBy(step, path)).findLast(Boolean);
+  }
+
+  /** The literal variables that Flux has substituted into a field. */
+  variablesOf(path: Path): Spot[] {
+    const { at, rest } = this.setterOf(path);
+    const isSubstituted = rest.length === 0 && !agrees(this.at(path), at.value);
+    return isSubstituted && at.string && this.fluxSpec ? variablesIn(at.string, this.fluxSpec) : [];
+  }
+
+  /** A prefix or suffix that would spoil any name. */
+  faultyAffixOf(path: Path): Spot | undefined {
+    const affixes = this.lineage.steps.filter(({ type }) => type === "prefix" || type === "suffix");
+    return samePath(path, ["metadata", "name"])
+      ? affixes.find(({ at }) => /[^a-z\d.-]/.test(String(at.value)))?.at
+      : undefined;
   }
 
   /** For an image that entries of `images` changed, which of them set what. */

@@ -48,6 +48,8 @@ function settingFor({ type, at }: Step, path: Path, built: Value): Spot | undefi
   const [parent, key = ""] = [path.at(-2), path.at(-1)];
   const ifSame = (setting: Spot) => (agrees(built, setting.value) ? setting : undefined);
   switch (type) {
+    case "remote":
+      return at;
     case "namespace":
       return key === "namespace" ? ifSame(at) : undefined;
     case "labels":

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import type { Project } from "../../discover/project.js";
 import { relativePath } from "../../files/paths.js";
 import type { SourceFile } from "../../files/source-file.js";
+import { fragmentOf, PATCH } from "../../sources/fragments.js";
 import { readFile } from "../../sources/read-file.js";
 import type { Renderer, RenderOptions, RenderUnit } from "../../sources/renderer.js";
 import { dialectOf } from "../../template/index.js";
@@ -22,7 +23,7 @@ export const planKustomizations: Renderer = (project, options) => {
   const strays = findStrayPatches(
     yamlFiles.filter(({ path }) => !claimed.has(path)),
     forest.all.map(({ top }) => top),
-  ).filter(({ path, text }) => !dialectOf(path, text));
+  ).filter((file) => !dialectOf(file.path, file.text) && !fragmentOf(file, false));
   for (const { path } of strays) claimed.add(path);
 
   const roots = placeInClusters(forest).map((placed) => rootUnit(placed, project, options));
@@ -71,6 +72,7 @@ function patchUnit({ path }: SourceFile, { config, named }: Project): RenderUnit
     anchor: path,
     inputs: [path],
     named: named.has(path),
-    render: async (store) => readFile(store.read(path), { scope, partial: true, templatePaths: config.templatePaths }),
+    render: async (store) =>
+      readFile(store.read(path), { scope, fragment: PATCH, partial: true, templatePaths: config.templatePaths }),
   };
 }

@@ -7,11 +7,12 @@ import type { Prover } from "../prover.js";
 import { agrees } from "./align.js";
 import type { BuiltObject } from "./built-object.js";
 import { type Change, makeChanges, obstacleTo } from "./changes.js";
+import type { Mention } from "./follow-step.js";
 import { IMAGE_PARTS, IMAGE_SETTINGS } from "./images.js";
+import { narrowed } from "./narrow.js";
 import type { Job } from "./root.js";
 import { type Router, STRATEGIES } from "./routes.js";
 import type { Spot } from "./spot.js";
-import { variablesIn } from "./substitute.js";
 
 const NO_FILE = "No resource file of this project declares the object.";
 
@@ -22,6 +23,7 @@ export class KustomizeOrigin implements Origin {
   readonly offset: number;
   readonly scope: string;
   readonly release: string;
+  readonly sourceName: string | undefined;
 
   constructor(
     private readonly object: BuiltObject,
@@ -35,6 +37,7 @@ export class KustomizeOrigin implements Origin {
     this.offset = at.document.offset;
     this.scope = job.scope;
     this.release = job.label;
+    this.sourceName = object.lineage.names[0];
   }
 
   written(path: Path): string | undefined {
@@ -49,7 +52,7 @@ export class KustomizeOrigin implements Origin {
   }
 
   locate(path: Path, underline?: Underline, edits: readonly Edit[] = []): Place {
-    const own = valueEdits(edits, []).flatMap((edit) => this.router.narrowed(edit));
+    const own = valueEdits(edits, []).flatMap((edit) => narrowed(edit, this.object.value));
     const edit = own.find((candidate) => startsWithPath(candidate.path, path));
     const isAboutKey = underline === "key" || (edit !== undefined && samePath(edit.path, path) && edit.op === "rename");
     const computed = isAboutKey ? undefined : this.computedAt(path, edit);
@@ -60,27 +63,27 @@ export class KustomizeOrigin implements Origin {
     return at.at(...rest).locate(underline);
   }
 
-  obstacle(edits: readonly Edit[]): string | undefined {
+  obstacle(edits: readonly Edit[], fault: Path): string | undefined {
     if (edits.some((edit) => !("path" in edit)) && !this.declaration()) return NO_FILE;
     const own = valueEdits(edits, []);
-    const [first] = own.length > 0 ? this.routesOf(own) : [];
+    const [first] = own.length > 0 ? this.routesOf(own, fault) : [];
     return first instanceof Declined ? first.message : undefined;
   }
 
   async mend(edits: readonly Edit[], fault: Path, draft: Draft): Promise<void> {
     const own = valueEdits(edits, []);
-    if (own.length > 0) await this.mendFields(own, draft);
+    if (own.length > 0) await this.mendFields(own, fault, draft);
     const whole = edits.filter((edit) => !("path" in edit));
     if (whole.length === 0) return;
     const more = whole.some(({ op }) => op === "removeDocument") ? -1 : whole.length;
     await this.proof.prover.proveCount(more, draft, () => this.declaration()?.mend(whole, fault, draft));
   }
 
-  private async mendFields(edits: readonly ValueEdit[], draft: Draft): Promise<void> {
+  private async mendFields(edits: readonly ValueEdit[], fault: Path, draft: Draft): Promise<void> {
     const { prover, address } = this.proof;
     const inBuild = edits.map((edit) => prefixEdit(edit, address));
     let firstReason: Declined | undefined;
-    for (const route of this.routesOf(edits)) {
+    for (const route of this.routesOf(edits, fault)) {
       try {
         if (route instanceof Declined) throw route;
         return await draft.attempt(() => prover.proveEdits(inBuild, draft, () => makeChanges(route, draft)));
@@ -93,10 +96,10 @@ export class KustomizeOrigin implements Origin {
   }
 
   /** The ways that may work, the likeliest first, or else why none does. Never empty. */
-  private routesOf(edits: readonly ValueEdit[]): (Change[] | Declined)[] {
+  private routesOf(edits: readonly ValueEdit[], fault: Path): (Change[] | Declined)[] {
     const routes = STRATEGIES.map((strategy) => {
       try {
-        const changes = this.router.changesFor(edits, strategy);
+        const changes = this.router.changesFor(edits, fault, strategy);
         const obstacle = obstacleTo(changes);
         return obstacle === undefined ? changes : new Declined(obstacle);
       } catch (error) {
@@ -110,28 +113,26 @@ export class KustomizeOrigin implements Origin {
   }
 
   /** A fault in a map is the fault of the step that wrote the part of it that has to change. */
-  private mentionFor(path: Path, edit: ValueEdit | undefined) {
+  private mentionFor(path: Path, edit: ValueEdit | undefined): Mention {
     const { object } = this;
     const culprit = edit && object.at(edit.path) !== undefined ? object.setterOf(edit.path) : undefined;
     if (!culprit || samePath(edit?.path ?? [], path)) return object.setterOf(path);
     return object.mentionsOf(path).find(({ step, rest }) => step === culprit.step && rest.length === 0) ?? culprit;
   }
 
-  /** The setting that changed a value after it was written: a replacement, an entry of `images` or a variable. */
+  /** The setting that changed a value after it was written: a replacement, an image, a variable or a prefix. */
   private computedAt(path: Path, edit: ValueEdit | undefined): Spot | undefined {
     const { object } = this;
     const replacement = object.replacementOf(path);
     if (replacement) return replacement;
     const retagged = object.retaggingOf(path);
     if (retagged) {
-      const [route] = edit ? this.routesOf([edit]) : [];
+      const [route] = edit ? this.routesOf([edit], path) : [];
       const changed = route instanceof Declined ? undefined : route?.at(-1)?.at;
       const settings = IMAGE_PARTS.map((part) => retagged.setBy[part]?.setting(IMAGE_SETTINGS[part]));
       return changed?.value === undefined ? settings.findLast((setting) => setting?.value) : changed;
     }
-    const { at, rest } = object.setterOf(path);
-    const isSubstituted = rest.length === 0 && at.string !== undefined && !agrees(object.at(path), at.value);
-    return isSubstituted && object.fluxSpec ? variablesIn(at.string ?? "", object.fluxSpec).at(-1) : undefined;
+    return object.variablesOf(path).at(-1) ?? object.faultyAffixOf(path);
   }
 
   private declaration(): TextOrigin | undefined {

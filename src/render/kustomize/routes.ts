@@ -1,23 +1,26 @@
 import { applyEdits } from "../../model/apply-edits.js";
 import { append, Declined, move, remove, set, type ValueEdit } from "../../model/edit.js";
-import { isMap, type Path, sameValue, type Value } from "../../model/value.js";
+import { type Path, sameValue, type Value, valueAt } from "../../model/value.js";
 import { agrees, follow } from "./align.js";
 import type { BuiltObject } from "./built-object.js";
 import type { Change } from "./changes.js";
 import { followStep, isIdentity, type Mention } from "./follow-step.js";
 import { formatImage, IMAGE_PARTS, IMAGE_SETTINGS, parseImage, type Retagged } from "./images.js";
+import { narrowed } from "./narrow.js";
 import { inSourceTerms, type SourceNames, withoutAffixes } from "./source-terms.js";
-import { pointerOf, toPointer } from "./steps.js";
-import { variablesIn } from "./substitute.js";
+import { pointerOf, type Step, toPointer } from "./steps.js";
 
 const COMPUTED = "Kustomize computes the value, so no edit can be carried over.";
+const REPLACED = "A replacement copies the value here, so mend it at its source.";
+const NOT_RENAMED =
+  "Kustomize renames that object but not this reference; give both one namespace, or list the field under `nameReference` in `configurations`.";
 const REMOTE = "It comes from a remote base, so mend it there or with a patch.";
 
 /**
- * Where to make an edit: in the step that last set the field, in every step that writes it, or in the object's last
- * patch, over what the others write.
+ * Where to make an edit: in the patch that has the fault, over what earlier steps write; in the step that last set the
+ * field; in every step that writes it; or in the object's last patch.
  */
-export const STRATEGIES = ["setter", "everyWriter", "lastPatch"] as const;
+export const STRATEGIES = ["faultyPatch", "setter", "everyWriter", "lastPatch"] as const;
 type Strategy = (typeof STRATEGIES)[number];
 
 /** Turns edits of a built object into changes of its sources. Each method throws Declined where there is no way. */
@@ -27,33 +30,30 @@ export class Router {
     private readonly names: SourceNames,
   ) {}
 
-  changesFor(edits: readonly ValueEdit[], strategy: Strategy): Change[] {
-    return edits.flatMap((edit) => this.narrowed(edit)).flatMap((edit) => this.route(edit, strategy));
+  changesFor(edits: readonly ValueEdit[], fault: Path, strategy: Strategy): Change[] {
+    const narrow = edits.flatMap((edit) => narrowed(edit, this.object.value));
+    return narrow.flatMap((edit, index) => {
+      const patch = this.patchFor(edit, fault, strategy);
+      if (this.object.replacementOf(edit.path)) throw new Declined(REPLACED);
+      if (!patch) return this.inPlace(edit, strategy === "everyWriter" ? this.writersOf(edit) : []);
+      return this.override(edit, patch, valueAt(applyEdits(this.object.value, narrow.slice(0, index)), edit.path));
+    });
   }
 
-  /** The parts of a map may come from different steps, so only those that differ are set. */
-  narrowed(edit: ValueEdit): ValueEdit[] {
-    const old = this.object.at(edit.path);
-    if (edit.op === "replace" && typeof old === "string")
-      return [set(edit.path, applyEdits(old, [{ ...edit, path: [] }]))];
-    if (edit.op !== "set" || !isMap(edit.value) || !isMap(old)) return [edit];
-    const { path, value } = edit;
-    const changed = Object.entries(value).filter(([key, child]) => !sameValue(old[key], child));
-    return [
-      ...changed.flatMap(([key, child]) => this.narrowed(set([...path, key], child))),
-      ...Object.keys(old).flatMap((key) => (Object.hasOwn(value, key) ? [] : [remove([...path, key])])),
-    ];
-  }
-
-  private route(edit: ValueEdit, strategy: Strategy): Change[] {
+  /** The patch that is to override a field which another step sets. */
+  private patchFor({ op, path }: ValueEdit, fault: Path, strategy: Strategy): Step | undefined {
     const { object } = this;
-    if (object.replacementOf(edit.path))
-      throw new Declined("A replacement copies the value here, so mend it at its source.");
-    if (strategy === "lastPatch") return this.override(edit);
-    const setter = object.setterOf(edit.path);
-    const retagged = edit.op === "set" && typeof edit.value === "string" && object.retaggingOf(edit.path);
+    const { steps } = object.lineage;
+    if (strategy === "lastPatch") return steps.findLast(isPatch);
+    if (strategy !== "faultyPatch" || (op !== "set" && op !== "append")) return undefined;
+    const [culprit, setter] = [object.setterOf(fault).step, object.setterOf(path).step];
+    return isPatch(culprit) && steps.indexOf(setter) < steps.indexOf(culprit) ? culprit : undefined;
+  }
+
+  private inPlace(edit: ValueEdit, writers: readonly Mention[]): Change[] {
+    const setter = this.object.setterOf(edit.path);
+    const retagged = edit.op === "set" && typeof edit.value === "string" && this.object.retaggingOf(edit.path);
     if (retagged) return retagging(String(edit.value), retagged, setter);
-    const writers = strategy === "everyWriter" ? this.writersOf(edit) : [];
     return (writers.length > 0 ? writers : [setter]).flatMap((mention) => this.changeIn(mention, edit));
   }
 
@@ -93,18 +93,20 @@ export class Router {
   private setting(mention: Mention, path: Path, value: Value): Change[] {
     const { at, rest } = mention;
     const built = this.object.at(path);
-    const isComputed = rest.length === 0 && at.string !== undefined && !agrees(built, at.value);
-    const variables = isComputed && this.object.fluxSpec ? variablesIn(at.string ?? "", this.object.fluxSpec) : [];
-    const [source = at] = variables;
     const translated = this.translated(value, path, mention);
-    const inner = isComputed && withoutAffixes(String(value), String(built), source.string ?? "");
-    if (variables.length > 0 && (!inner || variables.length > 1)) throw new Declined(COMPUTED);
-    if (inner) return [{ at: source, edit: set(source.path, inner) }];
     const write = (text: Value) => ({ at, edit: set([...at.path, ...rest], text) });
+    if (rest.length > 0 || built === undefined) return [write(translated)];
+    if (at.string !== undefined && at.string === translated && built === translated) throw new Declined(NOT_RENAMED);
     // To Kustomize `yes` is a string, so it must be spelt anew although it reads as the value wanted.
-    return rest.length === 0 && sameValue(at.value, translated)
-      ? [write(null), write(translated)]
-      : [write(translated)];
+    if (agrees(built, at.value)) return [...(sameValue(at.value, translated) ? [write(null)] : []), write(translated)];
+    // What other steps have merged into a list must not be copied into this one.
+    if (Array.isArray(built) && Array.isArray(value)) throw new Declined(COMPUTED);
+    const variables = this.object.variablesOf(path);
+    const source = variables[0] ?? this.object.faultyAffixOf(path) ?? at;
+    const inner = withoutAffixes(String(value), String(built), source.string ?? "");
+    if (inner && variables.length < 2) return [{ at: source, edit: set(source.path, inner) }];
+    if (variables.length > 0) throw new Declined(COMPUTED);
+    return [write(translated)];
   }
 
   private moving(mention: Mention, from: Path, to: Path): Change[] {
@@ -112,27 +114,30 @@ export class Router {
     const target = followStep(step, to, this.object.value);
     const source = [...at.path, ...rest];
     if (target) return [{ at, edit: move(source, [...target.at.path, ...target.rest]) }];
-    return [{ at, edit: remove(source) }, ...this.route(set(to, this.object.at(from) ?? null), "setter")];
+    return [{ at, edit: remove(source) }, ...this.inPlace(set(to, this.object.at(from) ?? null), [])];
   }
 
-  private override(edit: ValueEdit): Change[] {
-    const step = this.object.lineage.steps.findLast(({ type }) => type === "merge" || type === "operation");
-    const mention = step?.type === "merge" ? followStep(step, edit.path, this.object.value) : undefined;
-    if (mention && edit.op === "remove") return this.setting(mention, edit.path, null);
+  /** `old` is the field's value after the fix's earlier edits. */
+  private override(edit: ValueEdit, step: Step, old: Value | undefined): Change[] {
+    const mention = step.type === "merge" ? followStep(step, edit.path, this.object.value) : undefined;
+    if (mention && edit.op === "remove")
+      return [{ at: step.at, edit: set([...mention.at.path, ...mention.rest], null) }];
     if (mention) return this.changeIn(mention, edit);
-    if (step?.type !== "operation" || edit.op === "rename" || edit.op === "move") throw new Declined(COMPUTED);
-    const isNewList = edit.op === "append" && this.object.at(edit.path) === undefined;
-    const path = toPointer(edit.op === "append" && !isNewList ? [...edit.path, "-"] : edit.path);
-    const value =
-      "value" in edit ? this.translated(isNewList ? [edit.value] : edit.value, edit.path, { step }) : undefined;
-    const op = edit.op === "set" && this.object.at(edit.path) !== undefined ? "replace" : "add";
-    const operation: Value = value === undefined ? { op: "remove", path } : { op, path, value };
-    return [{ at: step.at, edit: append(step.at.path.slice(0, -1), operation) }];
+    const add = (operation: Value) => [{ at: step.at, edit: append(step.at.path.slice(0, -1), operation) }];
+    if (step.type === "operation" && edit.op === "remove") return add({ op: "remove", path: toPointer(edit.path) });
+    if (step.type !== "operation" || !("value" in edit)) throw new Declined(COMPUTED);
+    const value = this.translated(edit.value, edit.path, { step });
+    if (edit.op === "set") return add({ op: old === undefined ? "add" : "replace", path: toPointer(edit.path), value });
+    return add({ op: "add", path: toPointer(old ? [...edit.path, "-"] : edit.path), value: old ? value : [value] });
   }
 
   private translated(value: Value, path: Path, { step }: Pick<Mention, "step">): Value {
     return inSourceTerms(value, path, step, this.object, this.names);
   }
+}
+
+function isPatch({ type }: Step): boolean {
+  return type === "merge" || type === "operation";
 }
 
 /** Each part of an image is changed where that part was set. */

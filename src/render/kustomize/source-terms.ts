@@ -1,7 +1,7 @@
 import { Declined } from "../../model/edit.js";
 import { isMap, type Path, type Value, valueAt } from "../../model/value.js";
 import type { BuiltObject } from "./built-object.js";
-import type { Step } from "./steps.js";
+import { pointerOf, type Step } from "./steps.js";
 
 /** The names that a build has changed, each with the name that the sources use for that object. */
 export type SourceNames = ReadonlyMap<string, string>;
@@ -22,7 +22,7 @@ export function inSourceTerms(value: Value, path: Path, step: Step, object: Buil
   const { steps } = object.lineage;
   const later = steps.slice(steps.indexOf(step) + 1);
   const isLaterLabel = (key: string, text: Value) =>
-    later.some(({ type, at }) => (type === "labels" || type === "selectorLabels") && at.at(key).value === text);
+    !setsLabel(step, key, text) && later.some((other) => setsLabel(other, key, text));
 
   function translate(part: Value, key: string, parent: string): Value {
     if (Array.isArray(part)) return part.map((item) => translate(item, key, parent));
@@ -34,12 +34,18 @@ export function inSourceTerms(value: Value, path: Path, step: Step, object: Buil
     const isLaterNamespace =
       key === "namespace" && later.some(({ type, at }) => type === "namespace" && at.value === part);
     if (isLaterNamespace || (LABEL_MAP.test(parent) && isLaterLabel(key, part))) {
-      throw new Declined(`The value is one that a kustomization sets later on, so it does not belong in this file.`);
+      throw new Declined("The value is one that an overlay sets later on, so it does not belong in this file.");
     }
     return NAME_KEY.test(key) && !LABEL_MAP.test(parent) ? (names.get(part) ?? part) : part;
   }
 
   return translate(value, String(path.at(-1)), String(path.at(-2)));
+}
+
+function setsLabel({ type, at }: Step, key: string, text: Value): boolean {
+  if (type === "labels" || type === "selectorLabels") return at.at(key).value === text;
+  if (type === "operation") return pointerOf(at).slice(-2).join() === `labels,${key}` && at.at("value").value === text;
+  return [at, at.at("spec", "template")].some((owner) => owner.at("metadata", "labels", key).value === text);
 }
 
 const LABEL_MAP = /^(?:labels|matchLabels|selector)$/;

@@ -1,6 +1,8 @@
-import { expect } from "vitest";
 import { dedent } from "../../../src/support/dedent.js";
 import { lintFiles } from "../../support/lint-files.js";
+import { expectMendedIn } from "../mending.js";
+
+export { placesIn, replacing } from "../mending.js";
 
 export const CORPUS_CHARTS = [
   "flannel/chart/kube-flannel",
@@ -48,20 +50,6 @@ export function lintChart(files, options) {
   return lintFiles({ "Chart.yaml": chartFile(), ...files }, options);
 }
 
-export const placesIn = (report) => report.findings.map(({ file, line, rule }) => `${file}:${line} ${rule}`);
-
-/** Requires these findings, and that fixing mends them all by changing these files and no others. */
-export async function expectMended(files, places, changed, options = {}) {
-  const before = await lintChart(files, options);
-  expect([...before.report.failures, ...before.report.unchecked]).toEqual([]);
-  expect(placesIn(before.report)).toEqual(places);
-  const after = await lintChart(files, { ...options, fix: "unsafe" });
-  expect(after.report.findings).toEqual([]);
-  const texts = Object.entries(changed).map(([name, text]) => [
-    name,
-    typeof text === "function" ? text(before.files[name]) : text,
-  ]);
-  expect(after.files).toEqual({ ...before.files, ...Object.fromEntries(texts) });
+export function expectMended(files, ...expected) {
+  return expectMendedIn({ "Chart.yaml": chartFile(), ...files }, ...expected);
 }
-
-export const replacing = (from, to) => (text) => text.replace(from, to);

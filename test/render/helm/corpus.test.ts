@@ -1,66 +1,17 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
-import fc from "fast-check";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { lint } from "../../../src/index.js";
+import { read } from "../../support/cli.js";
 import { CORPUS, describeWith } from "../../support/requirements.js";
-import { scratch } from "../../support/scratch.js";
+import { copyOf, expectMostOnTarget, plantIn, ROUNDS, textsIn } from "../planting.js";
 import { CORPUS_CHARTS, CORPUS_SET, placesIn } from "./charts.js";
 
-const ROUNDS = Number(process.env.KUBEMEND_PLANT_ROUNDS ?? 1);
-const PLANTS_PER_ROUND = 12;
-
-/** Written anew, since the corpus is read-only and a copy would keep that. */
-const copyOf = (folder) => scratch(textsIn(join(CORPUS, folder)));
-
-const read = (cwd, file) => readFileSync(join(cwd, file), "utf8");
 const helmTemplate = (cwd, ...flags) =>
   spawnSync("helm", ["template", cwd, `--set=${CORPUS_SET}`, ...flags], { encoding: "utf8", maxBuffer: 1 << 28 })
     .stdout;
-
-function textsIn(cwd) {
-  const entries = readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const names = entries.map(({ parentPath, name }) => relative(cwd, join(parentPath, name))).sort();
-  return Object.fromEntries(names.map((name) => [name, read(cwd, name)]));
-}
-
-/** Every line in which a key could be misspelt or a literal value spoilt, each with a sign of its own to find it by. */
-function possiblePlants(texts, isWanted) {
-  const lines = Object.entries(texts)
-    .filter(([file]) => isWanted(file))
-    .flatMap(([file, text]) => text.split("\n").map((text, index) => ({ file, line: index + 1, text })));
-  return lines.flatMap(({ file, line, text }, number) => {
-    const [, head, key, value] = /^(\s*(?:- )?)([a-z][A-Za-z]+):(.*)$/.exec(text) ?? [];
-    if (!key || /^(apiVersion|kind)$/.test(key)) return [];
-    const sign = `Zq${number}q`;
-    const misspelt = { file, line, sign, text: `${head}${key}${sign}:${value}` };
-    const spoilt = { file, line, sign: `${sign}V`, text: `${head}${key}: ${sign}V!` };
-    return /^ +["']?[\w./:-]+["']?$/.test(value) ? [misspelt, spoilt] : [misspelt];
-  });
-}
-
-/** Plants faults, and says of each finding on one that Helm renders whether it is on the planted line. */
-async function plantAndLint(cwd, texts, plants) {
-  const lines = Object.fromEntries(plants.map(({ file }) => [file, texts[file].split("\n")]));
-  for (const { file, line, text } of plants) lines[file][line - 1] = text;
-  for (const file in lines) writeFileSync(join(cwd, file), lines[file].join("\n"));
-  const rendered = helmTemplate(cwd);
-  const { findings } = await lint({ cwd, set: CORPUS_SET });
-  for (const file in lines) writeFileSync(join(cwd, file), texts[file]);
-  return findings.flatMap((finding) => {
-    const causes = plants.filter(({ sign }) => rendered.includes(sign) && isAbout(finding, sign));
-    const hit = causes.some(({ file, line }) => finding.file === file && finding.line === line);
-    return causes.length > 0
-      ? [{ hit, planted: causes[0], found: `${finding.file}:${finding.line} ${finding.rule}` }]
-      : [];
-  });
-}
-
-function isAbout({ path, message }, sign) {
-  return sign.endsWith("V") ? message.includes(`${sign}!`) : String(path.at(-1)).endsWith(sign);
-}
 
 describeWith(["helm", "corpus"], "real charts", () => {
   it("all render and are traced, and findings land on planted faults", { timeout: 120_000 * ROUNDS }, async () => {
@@ -68,25 +19,11 @@ describeWith(["helm", "corpus"], "real charts", () => {
     const results = { templates: [], values: [] };
     for (const chart of CORPUS_CHARTS) {
       const cwd = copyOf(join("real", chart));
-      const texts = textsIn(cwd);
       expect(await lint({ cwd, set: CORPUS_SET })).toMatchObject({ failures: [], unchecked: [] });
-      for (const [kind, isWanted] of Object.entries(kinds)) {
-        const possible = possiblePlants(texts, isWanted);
-        const size = Math.min(PLANTS_PER_ROUND, possible.length);
-        const rounds = fc.shuffledSubarray(possible, { minLength: size, maxLength: size });
-        for (const plants of fc.sample(rounds, { seed: 6, numRuns: ROUNDS, unbiased: true })) {
-          const found = await plantAndLint(cwd, texts, plants);
-          results[kind].push(...found.map((result) => ({ chart, ...result })));
-        }
-      }
+      const project = { cwd, render: () => helmTemplate(cwd), options: { set: CORPUS_SET } };
+      for (const [kind, isWanted] of Object.entries(kinds)) results[kind].push(...(await plantIn(project, isWanted)));
     }
-    for (const [kind, all] of Object.entries(results)) {
-      const distinct = [...new Map(all.map((result) => [JSON.stringify(result), result])).values()];
-      const misses = distinct.filter(({ hit }) => !hit);
-      if (ROUNDS > 1) console.log(`${kind}: ${distinct.length - misses.length} of ${distinct.length}`, misses);
-      expect(distinct.length).toBeGreaterThan(0);
-      expect(misses.length / distinct.length).toBeLessThanOrEqual(0.1);
-    }
+    expectMostOnTarget(results);
   });
 
   const MASTER = "- key: node-role.kubernetes.io/master\n  effect: NoSchedule";
