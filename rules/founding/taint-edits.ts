@@ -31,5 +31,5 @@ export function rewriteTaint(list: TaintList, written: WrittenTaint, index: numb
 }
 
 function rewritePart(field: Field, text: string | undefined): Edit[] {
-  return text === undefined || text === (field.raw ?? "") ? [] : [set(field, text)];
+  return text === undefined || text === (field.raw ?? "") ? [] : [set(field, text, { aheadOf: "effect" })];
 }

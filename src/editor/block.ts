@@ -25,10 +25,16 @@ export function headEnd({ view }: Draft, member: Member): number {
   return member.key.end + colon.length;
 }
 
-/** Adds the members of `content` to a collection whose last member is `last`. */
-export function addToBlock(draft: Draft, collection: Place<Collection>, last: Member, content: Content): Splice[] {
+/** Adds the members of `content` to a collection whose last member is `last`: after it, or ahead of `next`. */
+export function addToBlock(
+  draft: Draft,
+  collection: Place<Collection>,
+  last: Member,
+  content: Content,
+  next?: number,
+): Splice[] {
   const { body } = writeBlock(content, blockStyle(draft.view, collection), quoteOf(last.value));
-  const at = insertionPoint(draft, collection, last);
+  const at = insertionPoint(draft, collection, last, next);
   const lines = indent(body, columnAt(draft.view, memberStart(last)));
   return [{ start: at, end: at, text: linesBelow(lines, draft.eol) }];
 }

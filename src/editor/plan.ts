@@ -11,10 +11,12 @@ import {
   type Holder,
   isCollection,
   locate,
+  type Member,
   memberEnd,
   memberStart,
   membersOf,
   outwards,
+  ownMember,
   type Place,
   placeOf,
 } from "./place.js";
@@ -67,7 +69,8 @@ export function planStep(draft: Draft, tree: YamlNode, step: Step, taken: Taken 
     const content = step.op === "set" ? step.value : step.op === "put" ? taken?.carried : undefined;
     if (content === undefined) throw new Declined(TEMPLATED);
     const changes = membersOf(place.node).length > 0 ? path : reached;
-    return { splices: addMember(draft, place, key, nest(below, content)), changes };
+    const next = step.op === "set" && step.aheadOf !== undefined ? ownMember(place.node, step.aheadOf) : undefined;
+    return { splices: addMember(draft, place, key, nest(below, content), next), changes };
   }
   return changesMember ? planMemberChange(draft, tree, place, step) : planValueChange(draft, tree, place, step);
 }
@@ -107,7 +110,7 @@ function planMemberChange(draft: Draft, tree: YamlNode, place: Place, step: Step
   return { splices: removeMember(draft, holder, extent), changes, taken };
 }
 
-function addMember(draft: Draft, place: Place, key: PathSegment, value: Content): Splice[] {
+function addMember(draft: Draft, place: Place, key: PathSegment, value: Content, next?: Member): Splice[] {
   const content = nest([key], value);
   if (!isCollection(place)) return replaceValue(draft, place, content);
   const last = membersOf(place.node).at(-1);
@@ -116,7 +119,7 @@ function addMember(draft: Draft, place: Place, key: PathSegment, value: Content)
   }
   if (!last || place.node.flow) return addToFlow(draft, place, content);
   if (typeof key === "string") requireFreeKey(draft, place, key);
-  return addToBlock(draft, place, last, content);
+  return addToBlock(draft, place, last, content, next && extentWithComments(draft, next).start);
 }
 
 function removeMember(draft: Draft, holder: Holder, extent: Range): Splice[] {

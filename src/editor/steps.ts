@@ -26,7 +26,7 @@ export function stepsOf(root: Value, edits: readonly ValueEdit[]): { steps: Step
       steps.push({ op: "set", path: [...edit.path, Array.isArray(list) ? list.length : 0], value: edit.value, before });
     } else if (edit.op === "set") {
       for (const change of differences(edit.path, valueAt(before, edit.path), edit.value)) {
-        steps.push({ ...change, before } as Step);
+        steps.push({ ...change, aheadOf: edit.aheadOf, before } as Step);
         before = applyEdits(before, [change]);
       }
     } else steps.push({ ...edit, before });

@@ -49,23 +49,28 @@ export function requireFreeKey(draft: Draft, map: Place<Collection>, key: string
 
 /**
  * The line end at which a block collection takes a new member: past all of its last one, and under the conditions of
- * the collection itself. Where tags hide that place, a map takes the entry ahead of one that it has.
+ * the collection itself. Where tags hide that place, a map takes the entry ahead of one that it has. It goes
+ * ahead of the offset `next` instead, if it can.
  */
-export function insertionPoint(draft: Draft, collection: Place<Collection>, last: Member): number {
-  if (!draft.template) return endOfMember(draft, last);
+export function insertionPoint(draft: Draft, collection: Place<Collection>, last: Member, next?: number): number {
+  const preferred = next === undefined ? [] : endAbove(draft, next);
+  if (!draft.template) return preferred[0] ?? endOfMember(draft, last);
   const members = membersOf(collection.node);
   const starts = [...(collection.holder ? [collection.holder.member] : []), ...members].map(memberStart);
   const wanted = starts.map((start) => conditionsAt(draft, start)).reduce((a, b) => (b.length < a.length ? b : a));
   const fits = (offset: number) => samePath(conditionsAt(draft, offset), wanted) && !trimsAfter(draft, offset);
-  const after = endsAfter(draft, last, wanted).find(fits);
+  const after = [...preferred, ...endsAfter(draft, last, wanted)].find(fits);
   if (after !== undefined) return after;
   const ahead = (collection.node.kind === "map" ? members : [])
-    .map(memberStart)
-    .filter((start) => startsLine(draft.text, start) && lineStart(draft.text, start) > 0)
-    .map((start) => endOfLineAbove(draft.text, start))
+    .flatMap((member) => endAbove(draft, memberStart(member)))
     .findLast(fits);
   if (ahead === undefined) throw new Declined(UNCLEAR_END);
   return ahead;
+}
+
+/** The end of the line above what starts a line of its own, if there is one. */
+function endAbove({ text }: Draft, start: number): number[] {
+  return startsLine(text, start) && lineStart(text, start) > 0 ? [endOfLineAbove(text, start)] : [];
 }
 
 /** The line ends that are past the last member and still in its collection. */

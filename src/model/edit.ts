@@ -2,8 +2,8 @@ import type { Path, Value, ValueMap } from "./value.js";
 
 /** A change to one object, as data. A fix's edits apply in order, each to the result of the one before. */
 export type ValueEdit =
-  /** Creates missing or null parents as maps. */
-  | { readonly op: "set"; readonly path: Path; readonly value: Value }
+  /** Creates missing or null parents as maps. A new key goes last in its map, or ahead of the key `aheadOf`. */
+  | { readonly op: "set"; readonly path: Path; readonly value: Value; readonly aheadOf?: string }
   /** Creates the list if it is missing or null. */
   | { readonly op: "append"; readonly path: Path; readonly value: Value }
   /** Removing the last child leaves `{}` or `[]`. */
@@ -35,8 +35,8 @@ function pathOf(target: Target): Path {
   return "path" in target ? target.path : target;
 }
 
-export function set(target: Target, value: Value): ValueEdit {
-  return { op: "set", path: pathOf(target), value };
+export function set(target: Target, value: Value, placing?: { aheadOf: string }): ValueEdit {
+  return { op: "set", path: pathOf(target), value, ...placing };
 }
 
 export function append(target: Target, value: Value): ValueEdit {

@@ -4,6 +4,16 @@ import { at, editCases } from "./edit-cases.js";
 
 describe("inserting", () => {
   editCases({
+    "a new key ahead of another, and of its comment": [
+      "a: 1\n# about c\nc: 3\n",
+      set(["b"], 2, { aheadOf: "c" }),
+      "a: 1\nb: 2\n# about c\nc: 3\n",
+    ],
+    "a new key goes last where the other shares a dash's line": [
+      "- c: 3\n",
+      set(at("0.b"), 2, { aheadOf: "c" }),
+      "- c: 3\n  b: 2\n",
+    ],
     "a value several maps deep": ["a:\n  b: 1\n", set(at("a.c.d.e"), 2), "a:\n  b: 1\n  c:\n    d:\n      e: 2\n"],
     "in the file's indent": ["a:\n    b: 1\n", set(at("c.d"), 2), "a:\n    b: 1\nc:\n    d: 2\n"],
     "into a key with no body": [

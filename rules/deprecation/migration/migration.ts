@@ -39,8 +39,8 @@ export class Migration {
   }
 
   /** Writes out a default that the new version changes or no longer has. */
-  keepDefault(field: Field, value: Value): void {
-    if (field.absent) this.edit(set(field, value));
+  keepDefault(field: Field, value: Value, placing?: { aheadOf: string }): void {
+    if (field.absent) this.edit(set(field, value, placing));
     else if (!field.present && !this.resource.partial) this.unknownDefaults.push(String(field.key));
   }
 

@@ -1,6 +1,8 @@
 import { type Field, set, type ValueMap } from "../../../src/rule.js";
 import type { Migration } from "./migration.js";
 
+const ABOVE_POD = { aheadOf: "template" };
+
 export function migrateWorkload(migration: Migration): void {
   const { kind, apiVersion } = migration.resource;
   const spec = migration.resource.at("spec");
@@ -13,9 +15,9 @@ export function migrateWorkload(migration: Migration): void {
   if (kind !== "Deployment") {
     // Settings for a rolling update show that one was meant.
     const strategy = spec.at("updateStrategy");
-    if (!strategy.at("rollingUpdate").present) migration.keepDefault(strategy.at("type"), "OnDelete");
+    if (!strategy.at("rollingUpdate").present) migration.keepDefault(strategy.at("type"), "OnDelete", ABOVE_POD);
   } else if (apiVersion === "apps/v1beta1") {
-    migration.keepDefault(spec.at("revisionHistoryLimit"), 2);
+    migration.keepDefault(spec.at("revisionHistoryLimit"), 2, ABOVE_POD);
   } else {
     // Its history and deadline had no limit, which only 2147483647 can spell. Neither decides how pods are replaced.
     keepRollingUpdate(migration, spec.at("strategy"));
@@ -25,7 +27,8 @@ export function migrateWorkload(migration: Migration): void {
 function keepRollingUpdate(migration: Migration, strategy: Field): void {
   const type = strategy.at("type");
   if (type.present && type.string !== "RollingUpdate") return;
-  for (const limit of ["maxSurge", "maxUnavailable"]) migration.keepDefault(strategy.at("rollingUpdate", limit), 1);
+  for (const limit of ["maxSurge", "maxUnavailable"])
+    migration.keepDefault(strategy.at("rollingUpdate", limit), 1, ABOVE_POD);
 }
 
 /** The old versions took all of the pod's labels, and a selector cannot change, so the new one must have them all. */
@@ -51,5 +54,5 @@ function addSelector(migration: Migration, spec: Field): void {
       "the selector leaves out templated labels, so it may match other pods, and differ from the live one",
     );
   }
-  migration.edit(set(selector, { matchLabels }));
+  migration.edit(set(selector, { matchLabels }, ABOVE_POD));
 }

@@ -61,11 +61,11 @@ const priorityLevel = (before) => `${inGroup("flowcontrol.apiserver", "PriorityL
 
 export const MIGRATIONS = {
   "a Deployment of extensions": migration(`${header("extensions/v1beta1", "apps/v1", "Deployment")}
-  spec:${POD}${SELECTOR}
+  spec:${SELECTOR}
 >   strategy:
 >     rollingUpdate:
 >       maxSurge: 1
->       maxUnavailable: 1
+>       maxUnavailable: 1${POD}
 `),
   "a Deployment that states its settings and asks for a rollback": migration(
     `${header("extensions/v1beta1", "apps/v1", "Deployment")}
@@ -80,26 +80,26 @@ export const MIGRATIONS = {
     "unsafe",
   ),
   "a Deployment of apps/v1beta1": migration(`${header("apps/v1beta1", "apps/v1", "Deployment")}
-  spec:${POD}${SELECTOR}
->   revisionHistoryLimit: 2
+  spec:${SELECTOR}
+>   revisionHistoryLimit: 2${POD}
 `),
   "a Deployment of apps/v1beta2": migration(`${header("apps/v1beta2", "apps/v1", "Deployment")}
   spec:${SELECTOR.replaceAll(">", " ")}${POD}
 `),
   "a DaemonSet": migration(`${header("extensions/v1beta1", "apps/v1", "DaemonSet")}
   spec:
-<   templateGeneration: 1${POD}${SELECTOR}
+<   templateGeneration: 1${SELECTOR}
 >   updateStrategy:
->     type: OnDelete
+>     type: OnDelete${POD}
 `),
   "a StatefulSet": migration(`${header("apps/v1beta1", "apps/v1", "StatefulSet")}
   spec:
-    serviceName: web${POD}${SELECTOR}
+    serviceName: web${SELECTOR}
 >   updateStrategy:
->     type: OnDelete
+>     type: OnDelete${POD}
 `),
   "a ReplicaSet": migration(`${header("extensions/v1beta1", "apps/v1", "ReplicaSet")}
-  spec:${POD}${SELECTOR}
+  spec:${SELECTOR}${POD}
 `),
   "a NetworkPolicy": migration(`${header("extensions/v1beta1", "networking.k8s.io/v1", "NetworkPolicy")}
   spec:

@@ -15,7 +15,7 @@ const ingress = (version, backend) =>
     `spec:\n  ${version === "v1" ? "defaultBackend" : "backend"}:\n${backend}`,
   );
 const replicaSet = (version, labels, rest = "") =>
-  object(version, "ReplicaSet", `spec:\n  template:\n    metadata:\n      labels:\n${labels}${rest}`);
+  object(version, "ReplicaSet", `spec:\n${rest}  template:\n    metadata:\n      labels:\n${labels}`);
 const scaling = (version) =>
   object(
     "autoscaling/v2",
