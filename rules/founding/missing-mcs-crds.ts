@@ -83,6 +83,7 @@ function missingCrds(resource: Resource, cluster: Cluster): Problem[] {
   return [
     {
       at: own.at,
+      oncePerCluster: true,
       message: `${own.need}, but these manifests do not install the ${listWords(missing)} ${crds} (if something else does, set ${SETTING} in the config)`,
       fix: {
         title: `Add the ${crds} to these manifests, which installs ${them} in the cluster they are applied to and replaces any copy there`,

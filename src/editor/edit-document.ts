@@ -56,7 +56,9 @@ export function editObstacle(
   }
 }
 
-const mayHoldAlias = memoize(({ view }: YamlDocument) => /(?:^|[\s[{,])&[^\s&]/.test(view) && view.includes("*"));
+export const mayHoldAlias = memoize(
+  ({ view }: YamlDocument) => /(?:^|[\s[{,])&[^\s&]/.test(view) && view.includes("*"),
+);
 
 function tagsOf({ text, template }: YamlDocument): string[] {
   return (template?.expressions ?? []).map(({ start, end }) => text.slice(start, end)).sort();

@@ -32,6 +32,7 @@ export interface Diagnosis {
   readonly related: readonly { readonly place: Place; readonly message: string }[];
   /** Its source line may hold a Secret's value, and must not be printed. */
   readonly secret: boolean;
+  readonly oncePerCluster?: boolean;
   readonly fix?: PendingFix;
   readonly noFix?: string;
 }
@@ -56,6 +57,7 @@ export function diagnoseObject({ active, resource, problem }: ObjectReport): Dia
       message,
     })),
     secret: resource.kind === "Secret",
+    oncePerCluster: problem.oncePerCluster,
   };
   if (!("fix" in problem)) return { ...found, noFix: problem.noFix };
   const { title, safety, edits } = problem.fix;

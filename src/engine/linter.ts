@@ -2,7 +2,7 @@ import type { Cluster } from "../cluster/cluster.js";
 import { ClusterMap, type FactOverrides } from "../cluster/facts.js";
 import type { Project } from "../discover/project.js";
 import type { SourceFile } from "../files/source-file.js";
-import type { Resource } from "../kube/resource.js";
+import type { Field, Resource } from "../kube/resource.js";
 import type { Failure, Unchecked } from "../model/report.js";
 import type { Path } from "../model/value.js";
 import { RENDERERS } from "../render/renderers.js";
@@ -15,7 +15,8 @@ import { Catalog } from "./catalog.js";
 import { type Diagnosis, diagnoseObject, diagnoseText, mergeRepeats, withoutFix } from "./diagnosis.js";
 import type { RulePlan } from "./rule-settings.js";
 import { type ObjectReport, type RuleOutput, runRules } from "./run-rules.js";
-import { sift } from "./sift.js";
+import { shareFixes } from "./shared-fixes.js";
+import { coveredInOthers, sift } from "./sift.js";
 import { FileSource, isInputOf, type Source, SourceCache, type UnitSource } from "./source.js";
 import { writePolicy } from "./write-policy.js";
 
@@ -70,10 +71,12 @@ export class Linter {
     const plans = this.planRenders(project);
     const checked = await this.check(project, plans, base);
     const diagnoses: Diagnosis[] = [];
-    for (const { source, output } of checked) {
+    const covered = checked.flatMap(({ output }) => output.onObjects.flatMap(coveredInOthers));
+    const isRepeat = repeatFilter();
+    for (const { source, cluster, output } of checked) {
       if (output.onObjects.length === 0 && output.onText.length === 0) continue;
-      for (const diagnosis of await this.diagnose(output)) {
-        if (isReported(diagnosis, source, project)) diagnoses.push(diagnosis);
+      for (const diagnosis of await this.diagnose(output, covered)) {
+        if (isReported(diagnosis, source, project) && !isRepeat(diagnosis, cluster)) diagnoses.push(diagnosis);
       }
     }
 
@@ -142,8 +145,11 @@ export class Linter {
     );
   }
 
-  private async diagnose({ onObjects, onText, unchecked }: RuleOutput): Promise<Diagnosis[]> {
-    const reports = sift(onObjects, onText);
+  private async diagnose(
+    { onObjects, onText, unchecked }: RuleOutput,
+    covered: readonly Field[],
+  ): Promise<Diagnosis[]> {
+    const reports = sift(onObjects, onText, covered);
     await trace(reports);
     const spoken = reports.filter(({ resource, problem }) => {
       const origin = originOf(resource);
@@ -151,19 +157,33 @@ export class Linter {
       if (awaited) unchecked.push(awaited);
       return !awaited && (origin.reports?.(problem.at.path) ?? true);
     });
-    return [...onText.map(diagnoseText), ...spoken.map(diagnoseObject)]
-      .filter((diagnosis) => !isSuppressed(diagnosis))
-      .map((diagnosis) => {
-        // A rendered object's fix may belong in another file than its finding, which its origin knows best.
-        const inPlace = diagnosis.fix && !diagnosis.resources.some(isRendered);
-        const refusal = inPlace ? this.refusalToWrite(diagnosis.place.file) : undefined;
-        return refusal === undefined ? diagnosis : withoutFix(diagnosis, refusal);
-      });
+    const inText = onText.map(diagnoseText).filter((diagnosis) => !isSuppressed(diagnosis));
+    const inObjects = spoken
+      .map((report) => ({ report, diagnosis: diagnoseObject(report) }))
+      .filter(({ diagnosis }) => !isSuppressed(diagnosis));
+    return [...inText, ...shareFixes(inObjects)].map((diagnosis) => {
+      // A rendered object's fix may belong in another file than its finding, which its origin knows best.
+      const inPlace = diagnosis.fix && !diagnosis.resources.some(isRendered);
+      const refusal = inPlace ? this.refusalToWrite(diagnosis.place.file) : undefined;
+      return refusal === undefined ? diagnosis : withoutFix(diagnosis, refusal);
+    });
   }
 }
 
 export function isRendered({ origin }: Resource): boolean {
   return origin.via === "helm" || origin.via === "kustomize";
+}
+
+/** Of the findings that hold for a whole cluster, the first stands for the rest. */
+function repeatFilter(): (diagnosis: Diagnosis, cluster: Cluster) => boolean {
+  const seen = new Set<string>();
+  return ({ rule, oncePerCluster }, { name }) => {
+    if (!oncePerCluster) return false;
+    const key = JSON.stringify([rule.id, name]);
+    const isRepeat = seen.has(key);
+    seen.add(key);
+    return isRepeat;
+  };
 }
 
 function unitFilter({ named }: Project): (source: UnitSource) => boolean {

@@ -1,4 +1,4 @@
-import type { Resource } from "../kube/resource.js";
+import type { Field, Resource } from "../kube/resource.js";
 import { type Path, samePath, startsWithPath } from "../model/value.js";
 import { originOf } from "../sources/origin.js";
 import { TextOrigin } from "../sources/text-origin.js";
@@ -6,12 +6,16 @@ import { addTo, groupBy } from "../support/collections.js";
 import type { ObjectReport, TextReport } from "./run-rules.js";
 
 /** Drops what rests on an unknown, and all but one of the reports that describe the same fault. */
-export function sift(onObjects: readonly ObjectReport[], onText: readonly TextReport[]): ObjectReport[] {
-  const coveredByText = groupBy(onText.flatMap(coveredPaths), ({ resource }) => resource);
+export function sift(
+  onObjects: readonly ObjectReport[],
+  onText: readonly TextReport[],
+  coveredByOthers: readonly Field[],
+): ObjectReport[] {
+  const coveredOutside = groupBy([...onText.flatMap(coveredPaths), ...coveredByOthers], ({ resource }) => resource);
   const byResource = groupBy(onObjects.filter(isCertain), (report) => report.resource);
   return [...byResource].flatMap(([resource, reports]) => {
-    const covered = coveredByText.get(resource) ?? [];
-    const claims = reports.map(claimOf).filter(({ path }) => !covered.some((text) => startsWithPath(path, text.path)));
+    const covered = coveredOutside.get(resource) ?? [];
+    const claims = reports.map(claimOf).filter(({ path }) => !covered.some((at) => startsWithPath(path, at.path)));
     const covering = new Map<string, Claim[]>();
     for (const claim of claims) for (const path of claim.covers) addTo(covering, keyOf(path), claim);
     const uncovered = claims.filter(
@@ -55,7 +59,13 @@ interface Claim {
 
 function claimOf(report: ObjectReport, order: number): Claim {
   const { at, covers = [] } = report.problem;
-  return { report, order, path: at.path, covers: covers.map((field) => field.path) };
+  const own = covers.filter((field) => field.resource === report.resource);
+  return { report, order, path: at.path, covers: own.map((field) => field.path) };
+}
+
+/** The fields of other objects, in any file, at which the same fault shows. */
+export function coveredInOthers({ resource, problem }: ObjectReport): Field[] {
+  return (problem.covers ?? []).filter((field) => field.resource !== resource);
 }
 
 /** Of two that cover each other, the specific rule speaks, and else the one that ran first. */

@@ -34,10 +34,12 @@ export type Problem = Remedy & {
    * but under another condition, the two may never be rendered together, and the finding is dropped.
    */
   readonly related?: readonly { readonly at: Field; readonly message: string }[];
-  /** Other rules' findings at or under these fields are the same fault, and are dropped. */
+  /** Other rules' findings at or under these fields, of any object, are the same fault, and are dropped. */
   readonly covers?: readonly Field[];
   /** The fault holds whatever a template puts here, as with quotes around a number, so `at` may be unknown. */
   readonly despiteUnknown?: boolean;
+  /** One fix mends it for the whole cluster, so of the files that are checked only the first reports it. */
+  readonly oncePerCluster?: boolean;
 };
 
 export interface RuleContext<Options> {

@@ -6,6 +6,8 @@ import { readYaml } from "../yaml/read.js";
 import type { Draft } from "./draft.js";
 import type { SourceDocument } from "./source-document.js";
 
+const LICENCE = /^\s*#\s*(Copyright|Licensed under|SPDX-)/im;
+
 /** Puts new objects ahead of the one at `objectPath` in a document. */
 export function addDocuments(draft: Draft, document: SourceDocument, objectPath: Path, values: ValueMap[]): void {
   const eol = lineEnding(document.file.text);
@@ -21,11 +23,11 @@ export function addDocuments(draft: Draft, document: SourceDocument, objectPath:
   });
 }
 
-/** Comments right above an object are about it, while a header that a blank line sets apart stays on top. */
+/** Comments right above an object are about it, while a licence, or a header that a blank line sets apart, stays on top. */
 function startWithComments(text: string, contentStart: number): number {
   let at = lineStart(text, contentStart);
   while (at > 0 && /^\s*#/.test(text.slice(lineStart(text, at - 1), at))) at = lineStart(text, at - 1);
-  return at;
+  return LICENCE.test(text.slice(at, contentStart)) ? lineStart(text, contentStart) : at;
 }
 
 /** A JSON file holds one value, so several objects have to be a List. */

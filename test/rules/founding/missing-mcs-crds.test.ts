@@ -134,6 +134,26 @@ describe("the missing CRDs", () => {
     expect(report.findings.map(({ file }) => file)).toEqual(["east/a.yaml", "west/c.yaml"]);
   });
 
+  it("are reported and inserted once for folders that no config tells apart", async () => {
+    const folders = { "a/tenant.yaml": virtualCluster("a"), "b/tenant.yaml": virtualCluster("b") };
+    expect((await lint(folders)).report.findings.map(({ file }) => file)).toEqual(["a/tenant.yaml"]);
+    const { files, report } = await lint(folders, { fix: "safe" });
+    expect([files["b/tenant.yaml"], report.findings]).toEqual([virtualCluster("b"), []]);
+  });
+
+  it("are inserted below a licence", async () => {
+    const licence = "# Copyright 2024 The Authors.\n# All rights reserved.\n";
+    const { files } = await lint(licence + virtualCluster(), { fix: "safe" });
+    expect(files["manifest.yaml"].split("apiVersion: apiextensions")[0]).toBe(licence);
+  });
+
+  it("that lack a version are one finding, though the schema rules refuse its user too", async () => {
+    const { files } = await lint(virtualCluster(), { fix: "safe" });
+    const unserved = files["manifest.yaml"].split("---")[0].replace("served: true", "served: false");
+    const { report } = await lintFiles({ "crd.yaml": unserved, "export.yaml": serviceExport() });
+    expect(report.findings.map(({ rule }) => rule)).toEqual([rule.id]);
+  });
+
   it("serve both versions, store one, keep the file's line endings and hold no anchor", async () => {
     const original = `# tenants\n${virtualCluster()}`.replaceAll("\n", "\r\n");
     const text = (await lint(original, { fix: "safe" })).files["manifest.yaml"];
