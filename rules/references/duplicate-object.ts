@@ -66,5 +66,5 @@ function canClash(resource: Resource): boolean {
 }
 
 function identityOf({ origin, namespace, name }: Resource): string {
-  return JSON.stringify([origin.via === "plain" ? origin.file : origin.scope, namespace, name]);
+  return JSON.stringify([origin.via === "plain" ? origin.file : origin.scope, origin.release, namespace, name]);
 }

@@ -3,12 +3,13 @@ import type { SourceFile } from "../files/source-file.js";
 import { Declined } from "../model/edit.js";
 import type { Failure } from "../model/report.js";
 import { Deferred, Draft } from "../sources/draft.js";
+import { isRendered } from "../sources/origin.js";
 import { unique } from "../support/collections.js";
 import { messageOf } from "../support/errors.js";
 import { listWords } from "../support/words.js";
 import { type Diagnosis, withoutFix } from "./diagnosis.js";
 import { harmDone } from "./harm.js";
-import { type Analysis, isRendered, type Linter } from "./linter.js";
+import type { Analysis, Linter } from "./linter.js";
 
 export type FixLevel = "safe" | "unsafe";
 

@@ -1,8 +1,9 @@
 import { type Project, withChanges } from "../discover/project.js";
 import type { SourceFile } from "../files/source-file.js";
 import type { Resource } from "../kube/resource.js";
+import { isRendered } from "../sources/origin.js";
 import type { Diagnosis } from "./diagnosis.js";
-import { type Analysis, isRendered, type Linter } from "./linter.js";
+import type { Analysis, Linter } from "./linter.js";
 
 /** Says what the changes break, in any release or overlay, beyond the objects that the fixes were for. */
 export async function harmDone(

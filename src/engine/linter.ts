@@ -2,21 +2,19 @@ import type { Cluster } from "../cluster/cluster.js";
 import { ClusterMap, type FactOverrides } from "../cluster/facts.js";
 import type { Project } from "../discover/project.js";
 import type { SourceFile } from "../files/source-file.js";
-import type { Field, Resource } from "../kube/resource.js";
+import type { Resource } from "../kube/resource.js";
 import type { Failure, Unchecked } from "../model/report.js";
-import type { Path } from "../model/value.js";
 import { RENDERERS } from "../render/renderers.js";
 import { originOf } from "../sources/origin.js";
 import { emptyReading, type Reading } from "../sources/reading.js";
 import type { RenderOptions, RenderPlan } from "../sources/renderer.js";
-import { addTo, unique } from "../support/collections.js";
-import { isSuppressedByAnnotation, isSuppressedByComment } from "../suppression/suppressed.js";
+import { unique } from "../support/collections.js";
 import { Catalog } from "./catalog.js";
-import { type Diagnosis, diagnoseObject, diagnoseText, mergeRepeats, withoutFix } from "./diagnosis.js";
+import { diagnose } from "./diagnose.js";
+import { type Diagnosis, mergeRepeats } from "./diagnosis.js";
 import type { RulePlan } from "./rule-settings.js";
-import { type ObjectReport, type RuleOutput, runRules } from "./run-rules.js";
-import { shareFixes } from "./shared-fixes.js";
-import { coveredInOthers, sift } from "./sift.js";
+import { type RuleOutput, runRules } from "./run-rules.js";
+import { coveredInOthers } from "./sift.js";
 import { FileSource, isInputOf, type Source, SourceCache, type UnitSource } from "./source.js";
 import { writePolicy } from "./write-policy.js";
 
@@ -75,7 +73,7 @@ export class Linter {
     const isRepeat = repeatFilter();
     for (const { source, cluster, output } of checked) {
       if (output.onObjects.length === 0 && output.onText.length === 0) continue;
-      for (const diagnosis of await this.diagnose(output, covered)) {
+      for (const diagnosis of await diagnose(output, covered, this.refusalToWrite)) {
         if (isReported(diagnosis, source, project) && !isRepeat(diagnosis, cluster)) diagnoses.push(diagnosis);
       }
     }
@@ -144,34 +142,6 @@ export class Linter {
       }),
     );
   }
-
-  private async diagnose(
-    { onObjects, onText, unchecked }: RuleOutput,
-    covered: readonly Field[],
-  ): Promise<Diagnosis[]> {
-    const reports = sift(onObjects, onText, covered);
-    await trace(reports);
-    const spoken = reports.filter(({ resource, problem }) => {
-      const origin = originOf(resource);
-      const awaited = origin.awaited?.(problem.at.path, "fix" in problem ? problem.fix.edits : []);
-      if (awaited) unchecked.push(awaited);
-      return !awaited && (origin.reports?.(problem.at.path) ?? true);
-    });
-    const inText = onText.map(diagnoseText).filter((diagnosis) => !isSuppressed(diagnosis));
-    const inObjects = spoken
-      .map((report) => ({ report, diagnosis: diagnoseObject(report) }))
-      .filter(({ diagnosis }) => !isSuppressed(diagnosis));
-    return [...inText, ...shareFixes(inObjects)].map((diagnosis) => {
-      // A rendered object's fix may belong in another file than its finding, which its origin knows best.
-      const inPlace = diagnosis.fix && !diagnosis.resources.some(isRendered);
-      const refusal = inPlace ? this.refusalToWrite(diagnosis.place.file) : undefined;
-      return refusal === undefined ? diagnosis : withoutFix(diagnosis, refusal);
-    });
-  }
-}
-
-export function isRendered({ origin }: Resource): boolean {
-  return origin.via === "helm" || origin.via === "kustomize";
 }
 
 /** Of the findings that hold for a whole cluster, the first stands for the rest. */
@@ -193,26 +163,6 @@ function unitFilter({ named }: Project): (source: UnitSource) => boolean {
 
 function filesOf({ resources, documents }: Reading): string[] {
   return [...resources.map(({ origin }) => origin.file), ...documents.map(({ file }) => file.path)];
-}
-
-async function trace(reports: readonly ObjectReport[]): Promise<void> {
-  const paths = new Map<Resource, Path[]>();
-  for (const { problem } of reports) {
-    for (const { at } of [problem, ...(problem.related ?? [])]) {
-      if (originOf(at.resource).trace) addTo(paths, at.resource, at.path);
-    }
-  }
-  await Promise.all([...paths].map(([resource, wanted]) => originOf(resource).trace?.(wanted)));
-}
-
-function isSuppressed({ rule, place, resources }: Diagnosis): boolean {
-  if (isSuppressedByComment(rule.id, place)) return true;
-  return resources.some(
-    (resource) =>
-      isSuppressedByAnnotation(rule.id, resource) ||
-      // A comment atop a template or base covers findings that land in its values or patches.
-      (isRendered(resource) && isSuppressedByComment(rule.id, originOf(resource).locate(["kind"]))),
-  );
 }
 
 function isReported({ place, resources }: Diagnosis, source: Source, project: Project): boolean {

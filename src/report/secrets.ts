@@ -1,6 +1,7 @@
 import { SECRET_KIND } from "../engine/diagnosis.js";
-import { type Analysis, isRendered } from "../engine/linter.js";
+import type { Analysis } from "../engine/linter.js";
 import type { Resource } from "../kube/resource.js";
+import { isRendered } from "../sources/origin.js";
 import { memoize } from "../support/lazy.js";
 import { type Lines, splitLines } from "./line-edits.js";
 

@@ -1,10 +1,11 @@
 import type { Project } from "../discover/project.js";
 import { type Diagnosis, withoutFix } from "../engine/diagnosis.js";
 import type { Analyse } from "../engine/fix.js";
-import { type Analysis, isRendered, type Linter } from "../engine/linter.js";
+import type { Analysis, Linter } from "../engine/linter.js";
 import type { Base } from "../history/base-project.js";
 import { fingerprintsOf, matchKnown } from "../history/fingerprint.js";
 import type { Failure } from "../model/report.js";
+import { isRendered } from "../sources/origin.js";
 import { UsageError } from "../support/errors.js";
 
 /** Keeps the findings that a base commit did not have, and all those in the `alwaysReported` files. */

@@ -37,3 +37,7 @@ export interface Origin extends Provenance {
 export function originOf(resource: Resource): Origin {
   return resource.origin as Origin;
 }
+
+export function isRendered({ origin }: Resource): boolean {
+  return origin.via === "helm" || origin.via === "kustomize";
+}
