@@ -1,14 +1,17 @@
 import { join } from "node:path";
+import { relativePath } from "../../files/paths.js";
 import type { Edit } from "../../model/edit.js";
 import type { Unchecked } from "../../model/report.js";
-import { formatPath, isMap, type Path, type Value, valueAt } from "../../model/value.js";
-import { nearestWord } from "../../support/words.js";
+import { formatPath, type Path, valueAt } from "../../model/value.js";
+import { RenderProblem } from "../problem.js";
 import type { Feed } from "./feeds.js";
-import { CHART_FILE, GIVE_VALUES, hasDefaultsOnly } from "./release.js";
+import { CHART_FILE, GIVE_VALUES, hasDefaultsOnly, type Release } from "./release.js";
 import type { RenderedDocument } from "./rendered-document.js";
 
 /** A separator that has lost the word on one side, as in `app.` or `-db`. */
 const GAP = /^[-.:/]|[-.:/]$|[-.]{2}/;
+const UNSET_KEY = /at <\$?(\.Values[\w.]{1,200})>: nil pointer/;
+const OTHER_VALUES = /^(?!values\.yaml$|templates\/|charts\/).*values.*\.ya?ml$/;
 const STAND_IN = /^_\w+$|change.?(me|this)|replace|placeholder|^(todo|tbd|x{3,}|your[-_ ].*)$/i;
 
 /**
@@ -24,9 +27,7 @@ export function awaitedValue(document: RenderedDocument, path: Path, edits: read
   // A fix that knows what belongs in an empty field needs nothing from the installer.
   const leavesGap = rendered ? GAP.test(rendered) : edits.every(({ op }) => op === "remove");
   const isAwaited = (feed: Feed) =>
-    typeof feed.value === "string" && feed.value !== ""
-      ? STAND_IN.test(feed.value)
-      : leavesGap && wroteNothing(feed) && !isMisspelt(feed, document.computedValues());
+    typeof feed.value === "string" && feed.value !== "" ? STAND_IN.test(feed.value) : leavesGap && wroteNothing(feed);
   const feed = expressions.length > 0 ? feeds.find(isAwaited) : undefined;
   if (!feed) return undefined;
   const key = formatPath([...document.from.instance.valuesPath, ...feed.path]);
@@ -37,9 +38,20 @@ function wroteNothing({ value, text }: Feed): boolean {
   return (value ?? "") === "" && !text;
 }
 
-function isMisspelt({ path, value }: Feed, values: Value): boolean {
-  const siblings = valueAt(values, path.slice(0, -1));
-  return (
-    value === undefined && isMap(siblings) && nearestWord(String(path.at(-1)), Object.keys(siblings)) !== undefined
+/** A chart that keeps a values file for each environment need not render without one. */
+export function awaitedValuesFile(
+  { message, where }: RenderProblem,
+  release: Release,
+  paths: readonly string[],
+): RenderProblem | undefined {
+  const key = UNSET_KEY.exec(message)?.[1];
+  if (key === undefined || !hasDefaultsOnly(release)) return undefined;
+  const example = paths.map((path) => relativePath(release.chartFolder, path)).find((name) => OTHER_VALUES.test(name));
+  if (example === undefined) return undefined;
+  const cause = `the defaults lack ${key}, which a file such as ${example} may give`;
+  return new RenderProblem(
+    "unavailable",
+    `${cause}, so the chart's templates were read unrendered; ${GIVE_VALUES}`,
+    where,
   );
 }

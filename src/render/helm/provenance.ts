@@ -1,5 +1,6 @@
 import { lineEnd } from "../../model/text.js";
-import { childOf, type Path, Unknown, type Value, valueAt } from "../../model/value.js";
+import { childOf, isMap, type Path, Unknown, type Value, valueAt } from "../../model/value.js";
+import { nearestWord } from "../../support/words.js";
 import type { PlacedDocument, YamlNode } from "../../yaml/document.js";
 import { type Head, headsOf } from "../../yaml/heads.js";
 import { nodeAt } from "../../yaml/navigate.js";
@@ -122,7 +123,13 @@ export class Provenance {
       const output = this.trace.text.slice(segment.start, segment.end);
       return feedsOfScalar(this.keysReadBy(segment), value, output, segment.turn);
     });
-    return { feeds, expressions: segments.map(({ site }) => site) };
+    return { feeds: feeds.filter((feed) => !this.isMisspelt(feed)), expressions: segments.map(({ site }) => site) };
+  }
+
+  /** A key that the values lack, beside one that is spelt nearly alike, is the template's own slip. */
+  private isMisspelt({ path, value }: Feed): boolean {
+    const siblings = value === undefined ? valueAt(this.trace.values(), path.slice(0, -1)) : undefined;
+    return isMap(siblings) && nearestWord(String(path.at(-1)), Object.keys(siblings)) !== undefined;
   }
 
   private ofCollection({ node, value }: Step): Pick<Sources, "feeds" | "expressions" | "mostlyLiteral"> {

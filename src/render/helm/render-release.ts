@@ -1,4 +1,5 @@
 import { RenderProblem } from "../problem.js";
+import { awaitedValuesFile } from "./awaited.js";
 import type { LoadedChart } from "./chart.js";
 import { onDisk, problemOf, sourceOfInvalidOutput } from "./helm-error.js";
 import { type Instruments, instrument } from "./instrument.js";
@@ -30,6 +31,8 @@ export async function renderRelease(job: Job, { chart, files }: LoadedChart): Pr
   if (plain.status === "succeeded") return { outputs: splitOutput(plain.stdout), traces: undefined, instruments };
 
   const problem = problemOf(plain, job.release, chart);
+  const awaited = awaitedValuesFile(problem, job.release, [...files.keys()]);
+  if (awaited) throw awaited;
   const invalid = sourceOfInvalidOutput(plain);
   if (invalid === undefined) throw problem;
   // Helm counts the lines of its output. With this flag it prints that output, and so the trace.

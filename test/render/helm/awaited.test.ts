@@ -30,6 +30,21 @@ describeWith(["helm"], "a chart that awaits values", () => {
     expect((await lint(template, values)).findings).toMatchObject([{ rule }]);
   });
 
+  it("points at the template that misspells a key", async () => {
+    const report = await lint(port("{{ .Values.service.prot }}"), "service:\n  port: 80\n");
+    expect(placesIn(report)).toEqual(["templates/a.yaml:10 missing-field"]);
+  });
+
+  it("need not render without one of its environments' files", async () => {
+    const files = { "templates/a.yaml": port("{{ .Values.service.port }}") };
+    expect((await lintChart(files)).report.failures).toHaveLength(1);
+    const { report } = await lintChart({ ...files, "values-prod.yaml": "service: { port: 80 }\n" });
+    expect(report).toMatchObject({
+      failures: [],
+      unchecked: [{ reason: expect.stringContaining("values-prod.yaml") }],
+    });
+  });
+
   it("is at fault once the release has values of its own", async () => {
     const config = { helm: { releases: [{ chart: ".", set: ["other=1"] }] } };
     expect(placesIn(await lint(port("{{ .Values.port }}"), "port:\n", { config }))).toEqual([
