@@ -8,7 +8,7 @@ export const LIMITS = {
   aliasNodesPerDocument: 500_000,
   collectionSize: 250_000,
   nodesPerObject: 2_000_000,
-  nodesPerFile: 6_000_000,
+  nodesPerFile: 8_000_000,
   documentsPerFile: 250_000,
 } as const;
 

@@ -38,6 +38,6 @@ describe("the limits of a file", () => {
 
   it("adds up the nodes of documents that each keep to their own limit", () => {
     expect(readDocument(bomb(5)).error).toBeUndefined();
-    expect(errorsOf(`${bomb(5)}---\n`.repeat(50))).toMatchObject([limit("6,000,000 nodes in a file")]);
+    expect(errorsOf(`${bomb(5)}---\n`.repeat(70))).toMatchObject([limit("8,000,000 nodes in a file")]);
   });
 });
