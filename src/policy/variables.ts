@@ -33,7 +33,7 @@ export function variablesFor(self: Field, root: Field, cluster: Cluster): Policy
 const celValueOf = memoize((resource: Resource) => fromField(resource.root));
 
 /** Each expression has a cost limit, but a search that is made for every object is quadratic in all. */
-const MAX_OBJECTS_SCANNED = 20_000_000;
+const MAX_OBJECTS_SCANNED = 5_000_000;
 
 const slotsOf = memoize((set: ResourceSet) => {
   let scanned = 0;
