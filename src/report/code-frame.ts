@@ -1,7 +1,9 @@
 import type { Diagnosis } from "../engine/diagnosis.js";
+import type { Analysis } from "../engine/linter.js";
 import type { SourceFile } from "../files/source-file.js";
 import { memoize } from "../support/lazy.js";
 import { printable } from "./printable.js";
+import { feedsSecret } from "./secrets.js";
 
 const MAX_WIDTH = 140;
 const CONTEXT_BEFORE = 60;
@@ -15,11 +17,12 @@ export interface Frame {
 }
 
 /** The source line of a finding. It is one line, since its neighbours could be another document's Secret. */
-export function frameOf({ place, secret }: Pick<Diagnosis, "place" | "secret">): Frame {
+export function frameOf({ place, secret }: Pick<Diagnosis, "place" | "secret">, analysis: Analysis): Frame {
   const { text } = place.file;
   const { start: first, end: last } = place.file.lineAt(place.start);
-  if (secret || linesWithSecrets(place.file).has(first))
-    return secretFrame(text.slice(first, Math.min(last, first + MAX_WIDTH)));
+  const line = text.slice(first, last);
+  if (secret || linesWithSecrets(place.file).has(first) || feedsSecret(line, analysis))
+    return secretFrame(line.slice(0, MAX_WIDTH));
 
   const from = place.start - first > MAX_WIDTH - 20 ? place.start - CONTEXT_BEFORE : first;
   const to = Math.min(last, from + MAX_WIDTH);

@@ -1,3 +1,4 @@
+import { formatJson } from "./json.js";
 import type { Outcome } from "./outcome.js";
 import { formatText } from "./text.js";
 
@@ -5,7 +6,7 @@ type Formatter = (outcome: Outcome, colour: boolean) => string | Promise<string>
 
 export const FORMATS = {
   text: formatText,
-  json: ({ report }) => `${JSON.stringify(report, null, 2)}\n`,
+  json: ({ report }) => formatJson(report),
   sarif: async (outcome) => (await import("./sarif.js")).formatSarif(outcome),
   github: async (outcome) => (await import("./github.js")).formatGitHub(outcome),
   gitlab: async (outcome) => (await import("./gitlab.js")).formatGitLab(outcome),

@@ -1,12 +1,13 @@
 import type { Cell, PlacementTable, PoolColumn, WorkloadRow } from "../placement/table/table.js";
 import { groupBy } from "../support/collections.js";
 import { count } from "../support/words.js";
+import { formatJson } from "./json.js";
 import { escapeMarkdown } from "./markdown.js";
 import { printable } from "./printable.js";
 
 export const PLACEMENT_FORMATS = {
   text: (tables: readonly PlacementTable[]) => tables.map(asText).join("\n"),
-  json: (tables: readonly PlacementTable[]) => `${JSON.stringify({ version: 1, clusters: tables }, null, 2)}\n`,
+  json: (tables: readonly PlacementTable[]) => formatJson({ version: 1, clusters: tables }),
   markdown: (tables: readonly PlacementTable[]) => tables.map(asMarkdown).join("\n"),
 };
 

@@ -7,7 +7,11 @@ const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
  */
 export function printable(text: string): string {
   return text
-    .replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)
+    .replace(UNPRINTABLE, unicodeEscape)
     .replaceAll("##[", "##\\[")
     .replace(/^(\s*)::/, "$1\\::");
+}
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

@@ -29,10 +29,10 @@ function paint(severity: Severity, palette: Palette): (text: string) => string {
 }
 
 function describe(entry: Entry, palette: Palette): string[] {
-  const { finding, diagnosis } = entry;
+  const { finding, diagnosis, project } = entry;
   const { bold, dim } = palette;
   const tint = paint(finding.severity, palette);
-  const { code, indent, width } = frameOf(diagnosis);
+  const { code, indent, width } = frameOf(diagnosis, project.analysis);
   const gutter = " ".repeat(String(finding.line).length);
   const remedy = remedyOf(finding);
   const labelTint = { fix: palette.green, "unsafe fix": palette.yellow, "no fix": dim }[remedy.label];
