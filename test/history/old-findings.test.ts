@@ -1,8 +1,10 @@
 import { renameSync, rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { lint } from "../../src/index.js";
+import { chart, GOOD_VALUES } from "../support/chart.js";
 import { commit, found, git, kubemend, read, repository } from "../support/cli.js";
 import { cni, configMap, mendedCni, numberInConfigMap, podUsing } from "../support/manifests.js";
+import { describeWith } from "../support/requirements.js";
 import { scratch, writeFiles } from "../support/scratch.js";
 
 const withEnv = (...entries) =>
@@ -65,9 +67,46 @@ describe("--changed-since", () => {
     expect(found(await lint({ cwd, changedSince: "HEAD" }))).toEqual([]);
   });
 
+  it("takes a project in a submodule as it is today", async () => {
+    const cwd = repository({ "a.yaml": configMap("a") });
+    const inner = repository({ ".kubemend.yaml": "", "cni.yaml": cni() });
+    git(cwd, "-c", "protocol.file.allow=always", "submodule", "add", inner, "inner");
+    const changedSince = commit(cwd);
+    writeFiles(cwd, { "new.yaml": cni() });
+    expect(found(await lint({ cwd, changedSince }))).toEqual(["new.yaml cni-missing-toleration"]);
+  });
+
   it("refuses what is not a commit", async () => {
     await expect(lint({ cwd: repository(OLD), changedSince: "--output=x" })).rejects.toThrow("is not a commit");
     await expect(lint({ cwd: scratch(OLD), changedSince: "HEAD" })).rejects.toThrow("not in a git work tree");
+  });
+});
+
+describeWith(["helm"], "--changed-since on a chart", () => {
+  it("sees a change in a file of any name that the chart reads", async () => {
+    const template = configMap("a", '  port: {{ .Files.Get "port.txt" }}\n');
+    const cwd = repository({ ...chart(GOOD_VALUES), "chart/templates/a.yaml": template, "chart/port.txt": "http" });
+    writeFiles(cwd, { "chart/port.txt": "8080" });
+    expect(found(await lint({ cwd, changedSince: "HEAD" }))).toEqual(["chart/templates/a.yaml wrong-type"]);
+  });
+
+  it("follows a renamed release, but reports an old fault in a new one", async () => {
+    const releases = (...names) => ({
+      ".kubemend.yaml": JSON.stringify({ helm: { releases: names.map((name) => ({ chart: "chart", name })) } }),
+    });
+    const cwd = repository({ ...chart(GOOD_VALUES), "chart/templates/cni.yaml": cni(), ...releases("a") });
+    const freshWith = async (...names) => {
+      writeFiles(cwd, releases(...names));
+      return found(await lint({ cwd, changedSince: "HEAD", rules: ["cni-missing-toleration"] }));
+    };
+    expect(await freshWith("b")).toEqual([]);
+    expect(await freshWith("a", "b")).toHaveLength(1);
+  });
+
+  it("fails on a chart that the change broke", async () => {
+    const cwd = repository(chart(GOOD_VALUES));
+    writeFiles(cwd, chart("settings: [\n"));
+    expect((await lint({ cwd, changedSince: "HEAD" })).failures).toHaveLength(1);
   });
 });
 

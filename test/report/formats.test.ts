@@ -2,10 +2,14 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, it } from "vitest";
 import { FORMATS } from "../../src/report/formats.js";
 import { formatMarkdown } from "../../src/report/markdown.js";
-import { read } from "../support/cli.js";
+import { outcomeOf } from "../../src/report/outcome.js";
+import { run } from "../../src/run/run.js";
+import { chart } from "../support/chart.js";
+import { found, read } from "../support/cli.js";
 import { lintFiles } from "../support/lint-files.js";
 import { cni, configMap, mendedCni, numberInConfigMap } from "../support/manifests.js";
-import { ROOT } from "../support/requirements.js";
+import { describeWith, ROOT } from "../support/requirements.js";
+import { scratch } from "../support/scratch.js";
 
 const format = async (name, files) => FORMATS[name]((await lintFiles(files)).outcome, false);
 const WARNING = configMap("w", "  b: c\n  b: c\n");
@@ -99,16 +103,24 @@ describe("markdown", () => {
 });
 
 describe("text from a manifest", () => {
-  const HOSTILE = "x\\n::stop-commands::t ##[error] \\e[2J <img src=x> @octocat [a](b) ]]> ``` \\u202E";
+  const HOSTILE = "x\\n::stop-commands::t ##[error] \\e[2J <img src=x> @octocat [a](b) ]]> ``` \\u202E \\x9b";
   const files = {
-    "::warning <b>@me\n\x1b[1m.yaml": numberInConfigMap(`"${HOSTILE}"`).replace("8080", "8080 # ##[error] ```` <i>"),
+    "::warning <b>@octocat ##[x] \x9b\u202E\n\x1b[1m.yaml": numberInConfigMap(`"${HOSTILE}"`).replace(
+      "8080",
+      "8080 # ##[error] ```` <i>",
+    ),
   };
 
-  it.each(["text", "github", "junit", "markdown"])("brings no command or escape into %s", async (name) => {
+  it.each(Object.keys(FORMATS))("brings no command or escape into %s", async (name) => {
     const output = await format(name, files);
     expect(output).toContain("octocat");
-    for (const forbidden of ["\x1b", "\u202E", "##["]) expect(output).not.toContain(forbidden);
+    for (const forbidden of ["\x1b", "\x9b", "\u202E", "##["]) expect(output).not.toContain(forbidden);
     expect(output.split("\n").filter((line) => /^\s*::(?!error file=)/.test(line))).toEqual([]);
+  });
+
+  it("reads back from JSON as it was", async () => {
+    const { findings } = JSON.parse(await format("json", files));
+    expect(findings.map(({ file }) => file)).toEqual(Object.keys(files));
   });
 
   it("brings no markup into junit or markdown", async () => {
@@ -139,5 +151,16 @@ describe("a Secret's values", () => {
     expect(outcome.entries.length).toBeGreaterThan(0);
     for (const formatter of Object.values(FORMATS))
       expect(await formatter(outcome, false)).not.toMatch(/hunter2|20260101|aHVudGVy/);
+  });
+});
+
+describeWith(["helm"], "a value that a chart puts in a Secret", () => {
+  it.each([
+    ["on the same line", "{password: hunter2, settings: {port: 8080}}\n"],
+    ["on the line before", "settings:\n  port: 8080\npassword: hunter2\n"],
+  ])("is in no format, given a finding %s", async (_, values) => {
+    const outcome = outcomeOf(await run({ cwd: scratch(chart(values)) }));
+    expect(found(outcome.report)).toEqual(["chart/values.yaml wrong-type"]);
+    for (const formatter of Object.values(FORMATS)) expect(await formatter(outcome, false)).not.toContain("hunter2");
   });
 });
