@@ -2,6 +2,9 @@
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
+// npm 10 runs this even for `npm pack --ignore-scripts`, which is meant to pack the build as it stands.
+if (process.env.npm_command === "pack" && process.env.npm_config_ignore_scripts === "true") process.exit();
+
 // Standard output is left to npm, since scripts read the tarball's name from it.
 const run = (command) => execSync(command, { stdio: ["ignore", process.stderr, process.stderr] });
 
