@@ -52,6 +52,9 @@ function retypeExpression(field: Field, value: Unknown, schema: Schema): Fix | u
 }
 
 function retypeEmpty(field: Field, schema: Schema): Fix {
+  if (field.isMap && field.resource.type === "NetworkPolicy" && /^(in|e)gress$/.test(String(field.key))) {
+    return rewrite(field, [], "Write an empty list", { unsafe: "It allows no traffic, where `- {}` would allow all." });
+  }
   if (field.raw !== null && allows(schema, "array")) return rewrite(field, [], "Write an empty list");
   if (field.raw !== null && allows(schema, "object")) return rewrite(field, {}, "Write an empty map");
   return { title: "Remove the empty value", safety: "safe", edits: [remove(field)] };

@@ -85,6 +85,12 @@ it("lists a document that placeholders keep from parsing as unchecked", async ()
   expect(report).toMatchObject({ findings: [], unchecked: [{ reason: expect.stringContaining("placeholders") }] });
 });
 
+it("does not choose between all traffic and none for a NetworkPolicy", async () => {
+  const text =
+    "apiVersion: networking.k8s.io/v1\nkind: NetworkPolicy\nmetadata: { name: a }\nspec: { podSelector: {}, egress: {} }\n";
+  expect(await findingsIn(text)).toMatchObject([{ rule: "wrong-type", fix: { safety: "unsafe" } }]);
+});
+
 it("wants strings for the labels of a kind that has no schema", async () => {
   const text = "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: a\n  labels:\n    on-call: true\n";
   expect((await lint(text, "safe")).files["a.yaml"]).toBe(text.replace("true", '"true"'));
