@@ -54,10 +54,12 @@ function surroundings(start: Place, strayKey: string, limit: number): Reached[] 
   const reached: Reached[] = [];
   let cameFrom: string | number | undefined = strayKey;
   let cost = 0;
+  // A map of free keys has no field to descend into, and may be too long to search for each of its entries.
+  const above = start.schema.fields?.size ? keyAbove(start, strayKey) : undefined;
   for (let place: Place | undefined = start; place && cost <= limit; place = place.parent) {
     if (!place.field.isList) {
       if (place !== start) reached.push({ place, cost });
-      descend({ place, cost }, cameFrom, place === start ? keyAbove(start, strayKey) : undefined, limit, reached);
+      descend({ place, cost }, cameFrom, place === start ? above : undefined, limit, reached);
       cost += UP;
     }
     cameFrom = place.field.key;
