@@ -3,6 +3,7 @@ import type { ErrorObject, ValidateFunction } from "ajv";
 import { FileStore } from "../files/file-store.js";
 import { relativePath } from "../files/paths.js";
 import type { SourceFile } from "../files/source-file.js";
+import { withoutLoneReturns } from "../model/text.js";
 import { formatPath, type Path, type Value, valueAt } from "../model/value.js";
 import { packageFile } from "../package-file.js";
 import { messageOf, UsageError } from "../support/errors.js";
@@ -73,7 +74,7 @@ function readWithinLimits(file: SourceFile, name: string): CheckedYaml<Value> {
     if (error?.kind !== "limit") continue;
     throw new UsageError(`${name}:${file.position(offset + error.offset).line}: ${error.reason}`);
   }
-  return readWithPositions(file.text, name);
+  return readWithPositions(withoutLoneReturns(file.text), name);
 }
 
 function readWithPositions(text: string, name: string): CheckedYaml<Value> {

@@ -37,7 +37,7 @@ export interface RuleOutput {
 }
 
 const MAX_FINDINGS_PER_OBJECT = 2000;
-const MAX_FINDINGS_PER_FILE = 250_000;
+const MAX_FINDINGS_PER_FILE = 100_000;
 
 /** Ends the checking of a reading. */
 class Refusal {

@@ -36,6 +36,11 @@ export function nextLineStart(text: string, offset: number): number {
   return newline < 0 ? text.length : newline + 1;
 }
 
+/** YAML also ends a line at a lone CR. The result has the same offsets. */
+export function withoutLoneReturns(text: string): string {
+  return text.replace(/\r(?!\n)/g, "\n");
+}
+
 export function lineEnding(text: string): "\r\n" | "\n" {
   return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Analysis, Linter } from "../engine/linter.js";
-import { isWithin, relativePath } from "../files/paths.js";
+import { isWithin, realPath, relativePath } from "../files/paths.js";
 import { readBaseline, writeBaseline } from "../history/baseline.js";
 import { type Fingerprint, fingerprintsOf, matchKnown } from "../history/fingerprint.js";
 import { UsageError } from "../support/errors.js";
@@ -24,11 +24,15 @@ export class Baseline {
   }
 
   static of(linter: Linter, options: RunOptions): Baseline | undefined {
-    const { config } = linter.project;
+    const { config, boundaries } = linter.project;
     const cwd = resolve(options.cwd ?? ".");
     if (options.baseline !== undefined) return new Baseline(resolve(cwd, options.baseline), linter, options, cwd);
-    if (config.baseline !== undefined)
-      return new Baseline(resolve(config.folder, config.baseline), linter, options, cwd);
+    if (config.baseline !== undefined) {
+      const path = resolve(config.folder, config.baseline);
+      const isInside = [config.folder, ...boundaries].some((folder) => isWithin(realPath(path), realPath(folder)));
+      if (isInside || !options.updateBaseline) return new Baseline(path, linter, options, cwd);
+      throw new UsageError(`${config.where(["baseline"])}: it lies outside the project; name it with --baseline`);
+    }
     if (options.updateBaseline)
       throw new UsageError("--update-baseline needs --baseline FILE, or `baseline` in config");
     return undefined;

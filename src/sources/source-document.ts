@@ -1,10 +1,15 @@
 import type { SourceFile } from "../files/source-file.js";
 import { lineEnd, type Range } from "../model/text.js";
 import type { Path } from "../model/value.js";
+import { memoize } from "../support/lazy.js";
 import type { YamlDocument, YamlNode } from "../yaml/document.js";
 import { nodeAt } from "../yaml/navigate.js";
 import { isGeneratedDocument } from "./generated.js";
 import type { Place, Underline } from "./origin.js";
+
+/** For one file. The trees of a dump with a finding in every object would not fit in memory together. */
+const MAX_TREES_HELD = 10_000;
+const treeHoldersIn = memoize((_: SourceFile): SourceDocument[] => []);
 
 /** A YAML document and its place in a file. */
 export class SourceDocument {
@@ -17,7 +22,11 @@ export class SourceDocument {
   ) {}
 
   tree(): YamlNode | undefined {
-    this.knownTree ??= this.yaml.tree();
+    if (this.knownTree) return this.knownTree;
+    const holders = treeHoldersIn(this.file);
+    if (holders.length === MAX_TREES_HELD) for (const holder of holders.splice(0)) holder.knownTree = undefined;
+    holders.push(this);
+    this.knownTree = this.yaml.tree();
     return this.knownTree;
   }
 

@@ -1,4 +1,4 @@
-import { lineEnd, type Range } from "../model/text.js";
+import { lineEnd, type Range, withoutLoneReturns } from "../model/text.js";
 import { lazy } from "../support/lazy.js";
 import { firstIndexWhere } from "../support/search.js";
 import { blockScalarsIn } from "./block-scalars.js";
@@ -25,8 +25,9 @@ export function idsIn(text: string): string[] {
   );
 }
 
-export function directivesIn(text: string): Directive[] {
-  if (!text.includes("kubemend")) return [];
+export function directivesIn(written: string): Directive[] {
+  if (!written.includes("kubemend")) return [];
+  const text = withoutLoneReturns(written);
   const scalars = lazy(() => blockScalarsIn(text));
   let previous: Directive | undefined;
   return [...text.matchAll(OPENER)].flatMap((match): Directive[] => {

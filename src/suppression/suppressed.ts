@@ -1,6 +1,6 @@
 import type { SourceFile } from "../files/source-file.js";
 import type { Resource } from "../kube/resource.js";
-import { lineEnd, lineStart, nextLineStart, type Range } from "../model/text.js";
+import { lineEnd, lineStart, nextLineStart, type Range, withoutLoneReturns } from "../model/text.js";
 import type { Place } from "../sources/origin.js";
 import { addTo } from "../support/collections.js";
 import { memoize } from "../support/lazy.js";
@@ -22,7 +22,8 @@ export function isSuppressedByComment(ruleId: string, { file, start }: Place): b
 }
 
 /** For each rule, what its comments cover: in order, with no range inside another. */
-const scopesIn = memoize(({ text }: SourceFile) => {
+const scopesIn = memoize((file: SourceFile) => {
+  const text = withoutLoneReturns(file.text);
   const scopes = new Map<string, Range[]>();
   let last: { readonly scope: Scope; readonly lineEnd: number } | undefined;
   for (const { form, ids, start, end } of directivesIn(text)) {
