@@ -8,6 +8,7 @@ import {
   defineRule,
   type Field,
   isMap,
+  lazy,
   listWords,
   type Problem,
   type Remedy,
@@ -88,7 +89,7 @@ function missingCrds(resource: Resource, cluster: Cluster): Problem[] {
       fix: {
         title: `Add the ${crds} to these manifests, which installs ${them} in the cluster they are applied to and replaces any copy there`,
         safety: "safe",
-        edits: missing.map((kind) => addDocument(shippedCrd(kind))),
+        edits: shippedCrds().flatMap(({ kind, crd }) => (missing.includes(kind) ? addDocument(crd) : [])),
       },
     },
   ];
@@ -103,7 +104,9 @@ function mayBeInstalled(kind: string, cluster: Cluster): boolean {
   return crds.named(crdName(kind)).length > 0 || crds.unnamed().some(mayDefineIt);
 }
 
-function shippedCrd(kind: string): ValueMap {
+const shippedCrds = lazy(() => MCS_KINDS.map((kind) => ({ kind, crd: readCrd(kind) })));
+
+function readCrd(kind: string): ValueMap {
   const crd = load(readFileSync(packageFile(`schemas/crds/${crdName(kind)}.yaml`), "utf8"));
   // The file shares one schema between versions. A copy through JSON spells it out, so that no anchor is written.
   return JSON.parse(JSON.stringify(crd));
