@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { runAction } from "../../src/action/run-action.js";
 import { lint } from "../../src/index.js";
 import { commit, git, kubemend, read, repository } from "../support/cli.js";
 import { describeWith } from "../support/requirements.js";
@@ -53,6 +54,17 @@ describeWith(["helm", "kustomize", "git"], "rendered objects", () => {
       expect(placesIn({ findings })).toEqual(fault);
       expect(JSON.parse(hook("--format=json", file).stdout).findings).toEqual(findings);
       expect(hook("--fix", file).status).toBe(1);
+      expect(read(cwd, file)).toBe(text("Always"));
+    });
+
+    it("give the Action the command's findings, and its fixes", async () => {
+      const cwd = repository({ ...files, [file]: text("always") });
+      const log = [];
+      const env = { GITHUB_WORKSPACE: cwd, INPUT_ONLY_NEW: "false", INPUT_SUGGEST: "false", INPUT_FIX: "true" };
+      await runAction(env, (output) => log.push(output));
+      expect(log.join("").match(/^::(?:error|warning) .*/gm)).toEqual([
+        expect.stringContaining(`file=${file},line=${line},`),
+      ]);
       expect(read(cwd, file)).toBe(text("Always"));
     });
 

@@ -56,13 +56,13 @@ function isAbout({ path, message }, sign) {
 }
 
 /** Plants random faults in the wanted files of a project, a few at a time. */
-export async function plantIn(project, isWanted) {
+export async function plantIn(project, isWanted, seed = 6) {
   const texts = textsIn(project.cwd);
   const possible = possiblePlants(texts, isWanted);
   const size = Math.min(PLANTS_PER_ROUND, possible.length);
   const rounds = fc.shuffledSubarray(possible, { minLength: size, maxLength: size });
   const results = [];
-  for (const plants of fc.sample(rounds, { seed: 6, numRuns: ROUNDS, unbiased: true })) {
+  for (const plants of fc.sample(rounds, { seed, numRuns: ROUNDS, unbiased: true })) {
     results.push(...(await plantAndLint(project, texts, plants)).map((result) => ({ cwd: project.cwd, ...result })));
   }
   return results;

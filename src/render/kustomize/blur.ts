@@ -63,7 +63,7 @@ function blurStep(object: ValueMap, { type, at }: Step): void {
       for (const key of Object.keys(object))
         if (key !== "apiVersion" && key !== "kind" && key !== "metadata") forget(object, [key]);
       forget(object, ["metadata", "namespace"]);
-      openUp(object, object.metadata);
+      for (const map of [object, object.metadata]) if (isMap(map)) markOpen(map);
       break;
   }
 }
@@ -127,8 +127,4 @@ function blurPairs(object: ValueMap, type: Step["type"], keys: readonly string[]
     if (SELECTING_KINDS.test(String(object.kind))) forget(object, ["spec", "selector"]);
     forgetAll(object, (name) => name === key && name !== "name");
   }
-}
-
-function openUp(...collections: (Value | undefined)[]): void {
-  for (const collection of collections) if (isMap(collection)) markOpen(collection);
 }

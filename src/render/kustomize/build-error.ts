@@ -1,11 +1,10 @@
 import { resolve } from "node:path";
 import { relativePath } from "../../files/paths.js";
-import { dialectOf } from "../../template/index.js";
 import { repeatedEntries, writtenMaps } from "../../yaml/lost-entries.js";
 import { RenderProblem } from "../problem.js";
 import type { Run } from "../program.js";
 import type { Scratch } from "../scratch.js";
-import { unavailable } from "./guard.js";
+import { templateProblem, unavailable } from "./guard.js";
 import type { Kustomization } from "./kustomization.js";
 import { documentsIn, type Spot } from "./spot.js";
 import type { Tree } from "./tree.js";
@@ -13,8 +12,6 @@ import type { Tree } from "./tree.js";
 type Where = RenderProblem["where"];
 
 const NOT_INSTALLED = "neither kustomize nor kubectl is installed, so it was not built; put one of them on the PATH";
-const TEMPLATED =
-  "it holds template expressions, so it cannot be built as it stands; render it first and lint the output";
 const NO_SECRET = "the file of this generated Secret is missing, so it cannot be built; create one, even an empty one";
 
 /** Kustomize repeats this for each kustomization on the way down to the one that failed. */
@@ -24,8 +21,8 @@ const DESCENT = /(?:recursed accumulation of (?:path|component)|couldn't make ta
 export function problemOf(run: Run, tree: Tree, scratch: Scratch): RenderProblem {
   if (run.status === "notInstalled") return new RenderProblem("unavailable", NOT_INSTALLED, tree.where());
   if (run.status === "stopped") return new RenderProblem("malformed", run.reason, tree.where());
-  const template = tree.sourceFiles().find(({ path, text }) => dialectOf(path, text));
-  if (template) return new RenderProblem("unavailable", TEMPLATED, { file: template.path });
+  const templated = tree.sourceFiles().map(templateProblem).find(Boolean);
+  if (templated) return templated;
 
   const whole = scratch.restorePaths(run.stderr).replace(/^(?:# Warning|Flag --reorder).*\n/gm, "");
   const descent = [...whole.matchAll(DESCENT)].at(-1);

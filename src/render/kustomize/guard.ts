@@ -1,11 +1,16 @@
 import { isAbsolute, join, parse, resolve } from "node:path";
 import { isWithin, realPath } from "../../files/paths.js";
+import type { SourceFile } from "../../files/source-file.js";
+import { dialectOf } from "../../template/index.js";
+import { mayHaveMerge } from "../../yaml/navigate.js";
 import { readYaml } from "../../yaml/read.js";
 import { RenderProblem } from "../problem.js";
 import { isPath, isRemote, mayNameRemote, PLUGIN_LISTS } from "./references.js";
 import type { Job } from "./root.js";
 import { documentsIn, type Spot } from "./spot.js";
 import type { Link, Tree } from "./tree.js";
+
+const NAMES_REMOTE = "it names a remote address, and kubemend opens no connection; vendor it or pass --allow-remote";
 
 /** Settings that cannot change a path in the plugin configs that a kustomization lists. */
 const HARMLESS_SETTING = /^(?:apiVersion|kind|metadata|resources|bases|namespace|name(?:Prefix|Suffix))$/;
@@ -23,6 +28,9 @@ export function assertSafeToBuild(tree: Tree, job: Job): void {
   }
   for (const config of tree.plugins) {
     if (config.at("kind").value === "HelmChartInflationGenerator") throw inflatesChart(config);
+    // Kustomize resolves `<<` in these in another order than kubectl does.
+    const { text } = config.document.yaml;
+    if (mayHaveMerge(text) && mayNameRemote(text) && !job.allowRemote) throw unavailable(config, NAMES_REMOTE);
     if (config.at("apiVersion").value !== "builtin") {
       throw unavailable(config, "it needs a plugin, which kubemend never runs; build it yourself and lint the output");
     }
@@ -45,7 +53,10 @@ function assertUnderstood(tree: Tree): void {
       if (!yaml.error) continue;
       if (yaml.error.kind === "syntax" && !(namesPaths && mayNameRemote(file.text))) continue;
       const { line } = file.position(offset + yaml.error.offset);
-      throw new RenderProblem("malformed", `cannot be read: ${yaml.error.reason}`, { file: file.path, line });
+      throw (
+        templateProblem(file) ??
+        new RenderProblem("malformed", `cannot be read: ${yaml.error.reason}`, { file: file.path, line })
+      );
     }
   }
 }
@@ -53,10 +64,7 @@ function assertUnderstood(tree: Tree): void {
 function assertLocal({ at, target, from }: Link, tree: Tree, { allowRemote, project }: Job): void {
   if (isRemote(target)) {
     if (allowRemote) return;
-    throw unavailable(
-      at,
-      "it names a remote address, and kubemend opens no connection; vendor it or pass --allow-remote",
-    );
+    throw unavailable(at, NAMES_REMOTE);
   }
   const path = resolve(from.folder, target);
   // A path that climbs above the top of the disk would leave the scratch copy.
@@ -68,6 +76,12 @@ function assertLocal({ at, target, from }: Link, tree: Tree, { allowRemote, proj
   if (escapes || isForeignFile) {
     throw unavailable(at, "it names a file outside the project; use a relative path, or widen the project with --root");
   }
+}
+
+export function templateProblem({ path, text }: SourceFile): RenderProblem | undefined {
+  const reason =
+    "it holds template expressions, so it cannot be built as it stands; render it first and lint the output";
+  return dialectOf(path, text) && new RenderProblem("unavailable", reason, { file: path });
 }
 
 function inflatesChart(at: Spot): RenderProblem {

@@ -39,9 +39,8 @@ export const planKustomizations: Renderer = (project, options) => {
   };
 };
 
-/** What a generator reads is packed into a ConfigMap, so it is no manifest of this cluster either. */
-function claimedBy({ kustomizations, files }: Tree): string[] {
-  return [...[...kustomizations.values()].flatMap(({ file }) => file?.path ?? []), ...files.keys()];
+function claimedBy(tree: Tree): string[] {
+  return tree.sourceFiles().map(({ path }) => path);
 }
 
 function rootUnit(

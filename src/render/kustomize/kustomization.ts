@@ -5,6 +5,8 @@ import { type Spot, spotsIn } from "./spot.js";
 
 export const KUSTOMIZATION_FILE = "kustomization.yaml";
 const FILE_NAMES = [KUSTOMIZATION_FILE, "kustomization.yml", "Kustomization"];
+/** People do keep a Flux Kustomization in a file called kustomization.yaml. */
+const FLUX_OBJECT = /^apiVersion:.*\.toolkit\.fluxcd\.io\//m;
 
 /** Flux's names for the settings that it adds to a kustomization. */
 export const FLUX_SETTINGS: Readonly<Record<string, string>> = {
@@ -27,12 +29,7 @@ export function kustomizationPathsIn(folder: string): string[] {
 export function kustomizationFileIn(folder: string, store: FileStore): SourceFile | undefined {
   return kustomizationPathsIn(folder)
     .map((path) => store.tryRead(path))
-    .find((file) => file && !isFluxObject(file));
-}
-
-/** People do keep a Flux Kustomization in a file called kustomization.yaml. */
-function isFluxObject(file: SourceFile): boolean {
-  return spotsIn(file).some((top) => top.at("apiVersion").string?.includes(".toolkit.fluxcd.io/"));
+    .find((file) => file && !FLUX_OBJECT.test(file.text));
 }
 
 /** The settings of one folder: its kustomization file's, and at a Flux root those that Flux adds. */

@@ -1,6 +1,6 @@
 import { applyEdits } from "../../model/apply-edits.js";
 import { append, remove, set, type ValueEdit } from "../../model/edit.js";
-import { childOf, isMap, sameValue, type Value, valueAt } from "../../model/value.js";
+import { isMap, sameValue, type Value, valueAt } from "../../model/value.js";
 
 /** The smallest edits with the same effect. The parts of a map or list may come from different files. */
 export function narrowed(edit: ValueEdit, object: Value): ValueEdit[] {
@@ -11,8 +11,8 @@ export function narrowed(edit: ValueEdit, object: Value): ValueEdit[] {
   }
   if (edit.op !== "set") return [edit];
   const { value } = edit;
-  const part = (key: string | number, child: Value) =>
-    sameValue(childOf(old, key), child) ? [] : narrowed(set([...path, key], child), object);
+  if (sameValue(old, value)) return [];
+  const part = (key: string | number, child: Value) => narrowed(set([...path, key], child), object);
   if (Array.isArray(old) && Array.isArray(value) && value.length >= old.length) {
     return value.flatMap((item, index) => (index < old.length ? part(index, item) : [append(path, item)]));
   }

@@ -19,11 +19,14 @@ class UnbuiltOrigin extends TextOrigin {
 
 /** The documents of a tree that the text rules are to see. */
 export function sourceDocuments(tree: Tree): SourceDocument[] {
+  // It is a list, which as a manifest would be a fault.
+  const isJsonPatch = ({ file, yaml }: SourceDocument) =>
+    tree.files.get(file.path) === "patch" && Array.isArray(yaml.value);
   return tree
     .sourceFiles()
     .filter((file) => !isTemplate(file))
     .flatMap(documentsIn)
-    .filter(({ yaml }) => yaml.error?.kind !== "limit" && !isOperations(yaml));
+    .filter((document) => document.yaml.error?.kind !== "limit" && !isJsonPatch(document));
 }
 
 /** Reads a tree that cannot be built from its files alone. */
@@ -52,9 +55,4 @@ export function readUnbuilt(tree: Tree, lineages: readonly Lineage[], job: Job):
 
 function isTemplate({ path, text }: SourceFile): boolean {
   return dialectOf(path, text) !== undefined;
-}
-
-/** A JSON patch is a list, which as a manifest would be a fault. */
-function isOperations({ value }: SourceDocument["yaml"]): boolean {
-  return Array.isArray(value);
 }

@@ -21,6 +21,9 @@ export interface Link extends Reference {
   readonly from: Kustomization;
 }
 
+/** A file that is named in several roles keeps the one that calls for the most care. */
+const RANK: readonly (Role | undefined)[] = [undefined, "data", "patch", "resource", "plugin"];
+
 /** All that a root is made from. Loading one parses only kustomizations and the configs of plugins. */
 export class Tree {
   readonly top: Kustomization;
@@ -70,8 +73,8 @@ export class Tree {
 
   /** The documents that an entry of a kustomization holds, or that its path leads to. */
   documentsOf(entry: Spot, from: Kustomization): Spot[] {
-    if (!isPath(entry)) return entry.inline();
-    return entry.string ? this.documentsAt(resolve(from.folder, entry.string)) : [];
+    const inFile = entry.string ? this.documentsAt(resolve(from.folder, entry.string)) : [];
+    return isPath(entry) ? inFile : [...entry.inline(), ...inFile];
   }
 
   /** The plugin configs that an entry of `generators` or `transformers` stands for. */
@@ -114,7 +117,7 @@ export class Tree {
     const mayBeFolder = (role === "resource" || role === "plugin") && !this.store.tryRead(path);
     const file = mayBeFolder ? kustomizationFileIn(path, this.store) : undefined;
     if (file) this.load(known ?? new Kustomization(path, file), role === "plugin");
-    else if (role !== "data" || !this.files.has(path)) this.files.set(path, role);
+    else if (RANK.indexOf(role) > RANK.indexOf(this.files.get(path))) this.files.set(path, role);
   }
 }
 

@@ -48,7 +48,7 @@ describeWith(["kustomize", "corpus"], "real kustomizations", () => {
     const components = Object.keys(shop)
       .filter((file) => isKustomization(file) && /^patches/m.test(shop[file]))
       .map(dirname);
-    for (const component of ROUNDS > 1 ? components : components.slice(0, 3)) {
+    for (const [seed, component] of (ROUNDS > 1 ? components : components.slice(0, 3)).entries()) {
       const own = Object.entries(shop).filter(([file]) => ["base", component].includes(dirname(file)));
       const cwd = scratch({
         ...Object.fromEntries(own),
@@ -57,7 +57,9 @@ describeWith(["kustomize", "corpus"], "real kustomizations", () => {
       const project = { cwd, render: () => build(cwd) };
       const isInPatch = (file, line) => file === `${component}/kustomization.yaml` && /^ {10}/.test(line);
       results.patches.push(...(await plantIn(project, isInPatch)));
-      results.bases.push(...(await plantIn(project, (file) => file.startsWith("base/") && !isKustomization(file))));
+      results.bases.push(
+        ...(await plantIn(project, (file) => file.startsWith("base/") && !isKustomization(file), seed)),
+      );
     }
     expectMostOnTarget(results);
   });

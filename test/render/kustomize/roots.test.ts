@@ -193,6 +193,8 @@ describeWith(["kustomize"], "what a kustomization names", () => {
       `transformers: ['${builtin("PatchTransformer", `path: "${url}"`)}']`,
       `generators: ['${builtin("ConfigMapGenerator", `files: ["${url}"]`)}']`,
       "transformers: [../configs]",
+      `transformers: ['${builtin("PatchTransformer", `path: "${url}", <<: { path: local.yaml }`)}']`,
+      `resources: [!!binary ${btoa(url)}]`,
     ];
     const files = Object.fromEntries(
       settings.flatMap((text, index) => [
@@ -235,6 +237,11 @@ describeWith(["kustomize"], "what a kustomization names", () => {
       "a Secret's missing file",
       { "a/kustomization.yaml": "secretGenerator: [{ name: a, envs: [.env] }]\n" },
       "even an empty one",
+    ],
+    [
+      "a templated kustomization",
+      { "kustomization.yaml": "resources:\n{{ range .Apps }}\n- {{ . }}@v1\n{{ end }}\n" },
+      "template expressions",
     ],
     ["a template", base(deployment("{{ if .Tty }}\ntty: true\n{{ end }}")), "template expressions"],
   ])("is unchecked if it is %s", async (_, files, reason) => {
