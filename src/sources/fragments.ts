@@ -17,6 +17,9 @@ const TEST_EXPRESSION = /^[ \t-]*(?:[(~].*:(?:\s|$)|[\w./-]+: +\(.*\)\s*$)/m;
 const YTT_CODE = /#@(?:overlay\/|data\/|yaml\/| *(?:load\(|(?:if|for)(?:\/end)? .*:|def \w+\())|[:-] +#@ /;
 const TOKEN_AS_COMMENT = /[:-] +#\{[\w.-]+\}/;
 const PATCH_NAME = /^patch(?:es)?[-_.]|[-_.]patch(?:es)?\.\w+$/;
+const VALUES_NAME = /(?:^|[-_.])values(?:[-_.].*)?\.ya?ml$/;
+/** Charts take `kind` and one of these as values, but seldom both. */
+const OBJECT_KEYS = [/^apiVersion:/m, /^metadata:/m];
 const JKUBE_FOLDER = /[\\/]src[\\/]main[\\/](?:jkube|fabric8)$/;
 
 /** The folders that hold a kuttl or Chainsaw test. */
@@ -27,6 +30,9 @@ export function testFoldersAmong(paths: readonly string[]): ReadonlySet<string> 
 export function fragmentOf({ path, text }: SourceFile, inTestFolder: boolean): Fragment | undefined {
   if (text.includes("#@") && YTT_CODE.test(text)) {
     return { reason: "it is a ytt template; lint what ytt makes of it", readable: false };
+  }
+  if (VALUES_NAME.test(basename(path)) && !OBJECT_KEYS.every((key) => key.test(text))) {
+    return { reason: "it seems to hold a chart's values, not an object", readable: false };
   }
   if (inTestFolder) {
     const reason = "it is part of a kuttl or Chainsaw test, whose objects need not be whole";

@@ -12,6 +12,8 @@ describe("a file that another tool completes", () => {
     ["a Chainsaw assertion", { "chainsaw-test.yaml": SCALED, "ready.yaml": deployment("(replicas > `1`): true") }],
     ["a patch by its name", { "patch-size.yaml": SCALED, "size_patch.yml": SCALED }],
     ["a patch by its folder", { "patches/size.yaml": SCALED, "src/main/jkube/web.yaml": SCALED }],
+    ["a chart's values", { "values.yaml": "apiVersion: apps/v1\nkind: Deployment\nreplicaCount: 1\n" }],
+    ["values for a workload's kind", { "agent-values.yaml": "kind: DaemonSet\nmetadata: { labels: {} }\n" }],
     ["a ytt template", { "web.yaml": deployment("replicas: #@ data.values.replicas") }],
     ["a ytt overlay", { "web.yaml": `#@overlay/match by=overlay.all\n---\n${SCALED}` }],
     ["a token that YAML takes for a comment", { "web.yaml": deployment("selector: #{selector}#") }],
@@ -26,7 +28,7 @@ describe("a file that another tool completes", () => {
     expect(rulesIn(report)).toEqual(["unknown-field"]);
   });
 
-  it.each(["dispatch.yaml", "patchwork.yaml", "assert.yaml"])("is not what %s is", async (name) => {
+  it.each(["dispatch.yaml", "patchwork.yaml", "assert.yaml", "values.yaml"])("is not what %s is", async (name) => {
     const { report } = await lintFiles({ [name]: `#@author someone\n${SCALED}` });
     expect(rulesIn(report)).toContain("missing-field");
   });
