@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { parse, stringify } from "yaml";
-import { securityRules } from "../../rules/security/index.js";
+import { RULE_FAMILIES } from "../../rules/registry.js";
 import { lintInMemory } from "../../src/testing/lint-in-memory.js";
 import { CONTROL_PLANE, startControlPlane } from "../support/control-plane.js";
 import { lintFiles } from "../support/lint-files.js";
@@ -79,7 +79,7 @@ describeWith(CONTROL_PLANE, "Pod Security admission", () => {
       }));
       const fileOf = ({ metadata }) => `${metadata.name}.yaml`;
       const files = Object.fromEntries([namespace, ...pods].map((object) => [fileOf(object), stringify(object)]));
-      const before = await lintInMemory(securityRules, files, { config });
+      const before = await lintInMemory(RULE_FAMILIES["Pod security"], files, { config });
       // With every rule, so that no other rule's fix undoes one of these.
       const after = await lintFiles(files, { config, fix: "unsafe" });
 
@@ -111,6 +111,6 @@ describeWith(CONTROL_PLANE, "Pod Security admission", () => {
     }
     console.info(tally);
     expect(tally.compared).toBeGreaterThan(0.85 * STANDARDS.length * PODS_PER_STANDARD);
-    expect([...controlsSeen].sort()).toEqual(securityRules.map(({ id }) => id).sort());
+    expect([...controlsSeen].sort()).toEqual(RULE_FAMILIES["Pod security"].map(({ id }) => id).sort());
   }, 900_000);
 });

@@ -1,6 +1,6 @@
 import { load } from "js-yaml";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
-import { schemaRules } from "../../rules/schema/index.js";
+import { RULE_FAMILIES } from "../../rules/registry.js";
 import { CONTROL_PLANE, startControlPlane } from "../support/control-plane.js";
 import { lintFiles } from "../support/lint-files.js";
 import { describeWith } from "../support/requirements.js";
@@ -10,7 +10,7 @@ import { unconfirmedClaims } from "./schema-claims.js";
 
 const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const WIDGETS = "/apis/example.com/v1/namespaces/default/widgets";
-const rules = schemaRules.map((rule) => rule.id);
+const rules = RULE_FAMILIES.Schemas.map((rule) => rule.id);
 
 describeWith(CONTROL_PLANE, "schemas beside a real API server", () => {
   let plane = null;

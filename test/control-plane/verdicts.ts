@@ -1,13 +1,15 @@
 import { afterAll, beforeAll } from "vitest";
-import { deprecationRules } from "../../rules/deprecation/index.js";
-import { schemaRules } from "../../rules/schema/index.js";
-import { serverRules } from "../../rules/server/index.js";
-import { yamlRules } from "../../rules/yaml/index.js";
+import { RULE_FAMILIES } from "../../rules/registry.js";
 import { startControlPlane } from "../support/control-plane.js";
 
 /** The rules whose errors claim that the server refuses an object. The others say what happens once it is stored. */
 export const VERDICT_RULES = [
-  ...[...yamlRules, ...schemaRules, ...serverRules, ...deprecationRules].map(({ id }) => id),
+  ...[
+    ...RULE_FAMILIES.YAML,
+    ...RULE_FAMILIES.Schemas,
+    ...RULE_FAMILIES["What the API server refuses"],
+    ...RULE_FAMILIES["API versions"],
+  ].map(({ id }) => id),
   "invalid-taint",
 ];
 

@@ -1,12 +1,11 @@
 import { expect, it } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { foundingRules } from "../../rules/founding/index.js";
-import { placementRules } from "../../rules/placement/index.js";
+import { RULE_FAMILIES } from "../../rules/registry.js";
 import { applyEdits } from "../../src/model/apply-edits.js";
 import { set } from "../../src/model/edit.js";
 import { lintFiles } from "../support/lint-files.js";
 
-const rules = [...foundingRules, ...placementRules];
+const rules = [...RULE_FAMILIES["Networking and multi-cluster add-ons"], ...RULE_FAMILIES.Placement];
 const WRONG_VALUES = [null, 7, "text", [[]], { a: {} }];
 
 function pathsIn(value, path = []) {

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { foundingRules } from "../../../rules/founding/index.js";
+import { RULE_FAMILIES } from "../../../rules/registry.js";
 import { outcomeOf } from "../../../src/report/outcome.js";
 import { run } from "../../../src/run/run.js";
 import { ROOT } from "../../support/requirements.js";
@@ -12,7 +12,7 @@ const findingsOf = async (options) => outcomeOf(await run(options)).report.findi
 
 it("shows each founding rule once, in the folder of its name, and no other fault", async () => {
   const findings = await findingsOf({ cwd: EXAMPLES });
-  const expected = foundingRules.map(({ id }) => [id, id]).sort();
+  const expected = RULE_FAMILIES["Networking and multi-cluster add-ons"].map(({ id }) => [id, id]).sort();
   expect(findings.map(({ file, rule }) => [dirname(file), rule]).sort()).toEqual(expected);
 });
 

@@ -1,9 +1,10 @@
 // The three rules that compare a workload with declared pools, and share out each fault between them.
+
 import { expect, it } from "vitest";
-import { placementRules } from "../../../rules/placement/index.js";
 import misspeltNodeSelector from "../../../rules/placement/misspelt-node-selector.js";
 import misspeltToleration from "../../../rules/placement/misspelt-toleration.js";
 import untoleratedPoolTaint from "../../../rules/placement/untolerated-pool-taint.js";
+import { RULE_FAMILIES } from "../../../rules/registry.js";
 import {
   affinity,
   daemonSet,
@@ -208,7 +209,7 @@ it.each([
     ),
   ],
 ])("leaves a fault to %s alone", async (id, text) => {
-  const rules = [...placementRules.map((rule) => rule.id), "cni-missing-toleration", "multus-single-arch"];
+  const rules = [...RULE_FAMILIES.Placement.map((rule) => rule.id), "cni-missing-toleration", "multus-single-arch"];
   const { report } = await lintFiles(text, { config, rules });
   expect(report.findings.map(({ rule }) => rule)).toEqual([id]);
 });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { referencesRules } from "../../../rules/references/index.js";
+import { RULE_FAMILIES } from "../../../rules/registry.js";
 import { openProjects } from "../../../src/run/open.js";
 import { describeWith } from "../../support/requirements.js";
 import { scratch } from "../../support/scratch.js";
@@ -12,7 +12,7 @@ async function rulesFired(first, second) {
     "templates/first.yaml": yaml(first),
     "templates/second.yaml": yaml(second),
   });
-  const { projects } = await openProjects({ paths: [root], root, rules: referencesRules.map(({ id }) => id) });
+  const { projects } = await openProjects({ paths: [root], root, rules: RULE_FAMILIES.References.map(({ id }) => id) });
   const { diagnoses, failures, checked } = await projects[0].linter.analyse();
   expect(failures).toEqual([]);
   expect(checked.flatMap(({ resources }) => resources.map(({ origin }) => origin.via))).toEqual(["helm", "helm"]);

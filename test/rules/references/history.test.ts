@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, it } from "vitest";
-import { referencesRules } from "../../../rules/references/index.js";
+import { RULE_FAMILIES } from "../../../rules/registry.js";
 import { lintFiles } from "../../support/lint-files.js";
 import { CORPUS, describeWith } from "../../support/requirements.js";
 
@@ -10,7 +10,7 @@ async function rulesFiredIn(folder) {
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));
   const files = Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path, "utf8")]));
-  const { report } = await lintFiles(files, { rules: referencesRules.map(({ id }) => id) });
+  const { report } = await lintFiles(files, { rules: RULE_FAMILIES.References.map(({ id }) => id) });
   return [...new Set(report.findings.map(({ rule }) => rule))];
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { securityRules } from "../../../rules/security/index.js";
+import { RULE_FAMILIES } from "../../../rules/registry.js";
 import { lintFiles } from "../../support/lint-files.js";
 import { ruleCases } from "../../support/rule-cases.js";
 import { deployment, mended, object, unfixable, yaml } from "../references/manifests.js";
@@ -99,7 +99,7 @@ const MORE_FAULTS = {
   },
 };
 
-for (const control of securityRules) {
+for (const control of RULE_FAMILIES["Pod security"]) {
   const [build, wrong, right] = FIXES[control.id];
   ruleCases(control, {
     valid: { "a pod that keeps to it": yaml(...build(right)) },
@@ -111,7 +111,7 @@ for (const control of securityRules) {
 }
 
 describe("where the controls apply", () => {
-  const ids = securityRules.map(({ id }) => id);
+  const ids = RULE_FAMILIES["Pod security"].map(({ id }) => id);
   const privileged = deployment("shop/web", { container: { securityContext: { privileged: true } } });
   const found = async (files, options = {}) => {
     const { report } = await lintFiles(files, options);

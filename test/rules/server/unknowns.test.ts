@@ -1,10 +1,12 @@
 import { expect, it } from "vitest";
-import { serverRules } from "../../../rules/server/index.js";
+import { RULE_FAMILIES } from "../../../rules/registry.js";
 import { lintFiles } from "../../support/lint-files.js";
 import { block, specOf } from "./cases.js";
 
 async function messagesFor(files) {
-  const { report } = await lintFiles(files, { rules: serverRules.map(({ id }) => id) });
+  const { report } = await lintFiles(files, {
+    rules: RULE_FAMILIES["What the API server refuses"].map(({ id }) => id),
+  });
   expect([...report.failures, ...report.unchecked]).toEqual([]);
   return report.findings.map(({ message }) => message);
 }

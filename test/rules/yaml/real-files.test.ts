@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { yamlRules } from "../../../rules/yaml/index.js";
+import { RULE_FAMILIES } from "../../../rules/registry.js";
 import { lintFiles } from "../../support/lint-files.js";
 import { CORPUS, describeWith, ROOT } from "../../support/requirements.js";
 
-const rules = yamlRules.map(({ id }) => id);
+const rules = RULE_FAMILIES.YAML.map(({ id }) => id);
 const FIXTURES = join(ROOT, "test/fixtures/apiserver");
 
 async function findingsIn(folder, file, fix = undefined) {
