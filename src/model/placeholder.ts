@@ -22,6 +22,11 @@ export function hasPlaceholder(text: string): boolean {
   return PLACEHOLDER_START.test(text) && text.search(PLACEHOLDER) >= 0;
 }
 
+/** A bare `CA_BUNDLE`. Only a base64 field can take it for a placeholder, as base64 has no underscore. */
+export function isBase64Placeholder(text: string): boolean {
+  return /^[A-Z][A-Z0-9]{0,50}_[A-Z0-9_]{1,100}$/.test(text);
+}
+
 export function maskPlaceholders(text: string): string {
   return text.replace(PLACEHOLDER, HOLE);
 }

@@ -23,6 +23,8 @@ export interface Origin extends Provenance {
   reports?(path: Path): boolean;
   /** Why a fault here is none yet, if the field awaits a value that whoever installs it is to give. */
   awaited?(path: Path, edits: readonly Edit[]): Unchecked | undefined;
+  /** The key of a chart's values that an edit of this field would change. Other objects may read it too. */
+  valuesKey?(path: Path): string | undefined;
   /** Called with all the paths that are about to be located or fixed, for work that has to be awaited. */
   trace?(paths: readonly Path[]): Promise<void>;
   /** Where a person would edit the field. For one that is missing, its nearest parent. The fix's edits may tell. */

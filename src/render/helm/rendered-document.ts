@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { SourceFile } from "../../files/source-file.js";
 import { lineEnd } from "../../model/text.js";
-import { childOf, type Path, sameValue, type Value } from "../../model/value.js";
+import { childOf, formatPath, type Path, sameValue, type Value } from "../../model/value.js";
 import type { Place } from "../../sources/origin.js";
 import { SourceDocument } from "../../sources/source-document.js";
 import { lazy } from "../../support/lazy.js";
@@ -59,6 +59,22 @@ export class RenderedDocument implements Way {
 
   sourcesOf(path: Path): Sources {
     return this.provenance()?.sourcesOf(path) ?? this.untraced(path);
+  }
+
+  /** The key of the release's values that an edit of a field would change, if it would change one. */
+  valuesKey(path: Path): string | undefined {
+    const { feeds, mostlyLiteral } = this.sourcesOf(path);
+    const key = mostlyLiteral ? undefined : feeds.find(({ fit }) => fit === "whole")?.path;
+    return key && formatPath(key[0] === "global" ? key : [...this.from.instance.valuesPath, ...key]);
+  }
+
+  /** Whether the object's own template spells a scalar out, whatever the values are. */
+  isLiteral(path: Path): boolean {
+    const { literal, expressions } = this.sourcesOf(path);
+    if (!this.from.trace || literal?.document.file.path !== this.from.file.path || expressions.length > 0) return false;
+    const { document } = literal;
+    const shared = document.conditionsAt(["kind"]);
+    return document.conditionsAt(literal.path).every((condition) => shared.includes(condition));
   }
 
   /** A packed subchart has no lines to point at, so its entry in the parent's Chart.yaml stands in. */
