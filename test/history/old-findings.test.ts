@@ -110,6 +110,21 @@ describeWith(["helm"], "--changed-since on a chart", () => {
   });
 });
 
+describeWith(["kustomize"], "a renamed overlay", () => {
+  it.each(Object.keys(WAYS))("keeps its base's old findings under %s, and a further one does not", async (way) => {
+    const overlay = "resources: [../base]\n";
+    const { cwd, fresh } = WAYS[way]({
+      "base/kustomization.yaml": "resources: [cni.yaml]\n",
+      "base/cni.yaml": cni(),
+      "prod/kustomization.yaml": overlay,
+    });
+    git(cwd, "mv", "prod", "production");
+    expect(found(await fresh())).toEqual([]);
+    writeFiles(cwd, { "staging/kustomization.yaml": overlay });
+    expect(found(await fresh())).toEqual(["base/cni.yaml cni-missing-toleration"]);
+  });
+});
+
 describe("a baseline", () => {
   const FORMAT_1 = `{
   "version": 1,

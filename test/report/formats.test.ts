@@ -164,3 +164,19 @@ describeWith(["helm"], "a value that a chart puts in a Secret", () => {
     for (const formatter of Object.values(FORMATS)) expect(await formatter(outcome, false)).not.toContain("hunter2");
   });
 });
+
+describeWith(["kustomize"], "a literal of a secretGenerator", () => {
+  it("is in no format, given a finding beside it", async () => {
+    const kustomization = `resources: [a.yaml]
+secretGenerator:
+  - {name: db, literals: [password=hunter2]}
+namespace: Shop
+`;
+    const outcome = outcomeOf(
+      await run({ cwd: scratch({ "kustomization.yaml": kustomization, "a.yaml": configMap("a") }) }),
+    );
+    expect(found(outcome.report)).toContain("kustomization.yaml invalid-name");
+    for (const formatter of Object.values(FORMATS))
+      expect(await formatter(outcome, false)).not.toMatch(/hunter2|aHVudGVy/);
+  });
+});
