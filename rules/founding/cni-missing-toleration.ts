@@ -4,7 +4,6 @@ import { selects, tolerates } from "../../src/placement/fit.js";
 import { type Needs, needsOf } from "../../src/placement/needs.js";
 import { nearbyPools } from "../../src/placement/pools/declared.js";
 import { BLOCKING_EFFECTS, coversEffect, formatTaint, type Toleration } from "../../src/placement/taint.js";
-import { both, same, some } from "../../src/placement/truth.js";
 import {
   append,
   type Cluster,
@@ -17,6 +16,7 @@ import {
   remove,
   set,
 } from "../../src/rule.js";
+import { both, same, some } from "../../src/support/truth.js";
 import { excludeVirtualNodes, mayLandOnceTolerant, strandingNodes } from "./virtual-node-exclusion.js";
 
 interface Agent {

@@ -1,35 +1,34 @@
 import type { Field } from "../model/field.js";
 import { hasPlaceholder } from "../model/placeholder.js";
 import { HOLE } from "../model/value.js";
+import { both, every, not, type Truth } from "../support/truth.js";
 
-/** Undefined where a template, a placeholder or a malformed value leaves the answer open. */
-export type Match = boolean | undefined;
-
-/** Whether `labels` hold every entry of a plain map, such as a Service's selector. An empty map matches anything. */
-export function matchLabelMap(wanted: Field, labels: Field): Match {
+/** Whether `labels` hold every entry of `matchLabels`. An empty map matches anything. */
+function matchLabelMap(wanted: Field, labels: Field): Truth {
   if (wanted.present && !wanted.isMap) return undefined;
-  const matches = wanted.entries().map(([key, value]) => matchLabel(key, value, labels));
-  return matchAll(matches, wanted.closed);
+  return every(wanted.entries(), ([key, value]) => matchLabel(key, value, labels), wanted.closed);
 }
 
 /** Whether a `matchLabels` and `matchExpressions` selector selects `labels`. An empty or absent one matches anything. */
-export function matchSelector(selector: Field, labels: Field): Match {
+export function matchSelector(selector: Field, labels: Field): Truth {
   if (selector.present && !selector.isMap) return undefined;
   const expressions = selector.at("matchExpressions");
   if (expressions.present && !expressions.isList) return undefined;
-  const matches = expressions.items().map((expression) => matchExpression(expression, labels));
-  return matchAll([matchLabelMap(selector.at("matchLabels"), labels), ...matches], expressions.closed);
+  return both(
+    matchLabelMap(selector.at("matchLabels"), labels),
+    every(expressions.items(), (expression) => matchExpression(expression, labels), expressions.closed),
+  );
 }
 
 /** One entry of `matchLabels`. */
-export function matchLabel(key: string, value: Field, labels: Field): Match {
+export function matchLabel(key: string, value: Field, labels: Field): Truth {
   const label = labelAt(labels, key);
   if (label?.absent) return false;
   return label?.string === undefined || value.string === undefined ? undefined : label.string === value.string;
 }
 
 /** One `{ key, operator, values }`, with the operator In, NotIn, Exists or DoesNotExist. */
-export function matchExpression(expression: Field, labels: Field): Match {
+export function matchExpression(expression: Field, labels: Field): Truth {
   const label = labelAt(labels, expression.at("key").string);
   if (!label) return undefined;
   switch (expression.at("operator").string) {
@@ -57,22 +56,13 @@ function isTemplated(key: string): boolean {
   return key.includes(HOLE) || hasPlaceholder(key);
 }
 
-function exists(label: Field): Match {
+function exists(label: Field): Truth {
   return label.present || (label.absent ? false : undefined);
 }
 
-function isAmong(label: Field, values: Field): Match {
+function isAmong(label: Field, values: Field): Truth {
   if (label.absent) return false;
   if (label.string === undefined || !values.isList) return undefined;
   const texts = values.items().map((value) => value.string);
   return texts.includes(label.string) || (values.closed && !texts.includes(undefined) ? false : undefined);
-}
-
-function not(match: Match): Match {
-  return match === undefined ? undefined : !match;
-}
-
-function matchAll(matches: readonly Match[], complete: boolean): Match {
-  if (matches.includes(false)) return false;
-  return complete && !matches.includes(undefined) ? true : undefined;
 }

@@ -1,9 +1,9 @@
+import { both, every, some, type Truth } from "../support/truth.js";
 import type { Needs } from "./needs.js";
 import type { Pool } from "./pools/pool.js";
 import { allowedValues, type Requirement } from "./requirement.js";
 import { alternativesOf, type Selection, type Term } from "./selection.js";
 import { matchesTaint, type Taint } from "./taint.js";
-import { both, every, some, type Truth } from "./truth.js";
 
 export function tolerates(needs: Needs, taint: Taint): Truth {
   return some(needs.tolerations, (toleration) => matchesTaint(toleration, taint), needs.tolerationsComplete);

@@ -1,5 +1,5 @@
 import type { Field, ValueMap } from "../rule.js";
-import { both, same, type Truth } from "./truth.js";
+import { both, same, type Truth } from "../support/truth.js";
 
 export const BLOCKING_EFFECTS = ["NoSchedule", "NoExecute"] as const;
 export const EFFECTS: readonly string[] = [...BLOCKING_EFFECTS, "PreferNoSchedule"];

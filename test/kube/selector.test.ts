@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { matchLabelMap, matchSelector } from "../../src/kube/selector.js";
+import { matchSelector } from "../../src/kube/selector.js";
 import { Field } from "../../src/model/field.js";
 import { markOpen, Unknown } from "../../src/model/value.js";
 
@@ -23,7 +23,6 @@ it.each([
   ["an open map that already fails", open({ app: "a" }), { app: "b" }, false],
   ["labels of the wrong type", { app: "a" }, ["app"], undefined],
 ])("matches a label map with %s", (_, wanted, labels, match) => {
-  expect(matchLabelMap(field(wanted), field(labels))).toBe(match);
   expect(matchSelector(field({ matchLabels: wanted }), field(labels))).toBe(match);
 });
 

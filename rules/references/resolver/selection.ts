@@ -1,5 +1,6 @@
-import { type Match, matchExpression, matchLabel } from "../../../src/kube/selector.js";
+import { matchExpression, matchLabel } from "../../../src/kube/selector.js";
 import type { Field, Resource } from "../../../src/rule.js";
+import type { Truth } from "../../../src/support/truth.js";
 import type { Namespace } from "./namespaced-index.js";
 
 /** A label selector, and where it looks. */
@@ -22,7 +23,7 @@ export interface Requirement {
   readonly key: string | undefined;
   /** Set where one value alone satisfies it. */
   readonly value: Field | undefined;
-  test(labels: Field): Match;
+  test(labels: Field): Truth;
 }
 
 /** A requirement for one known label, which an index can answer. */

@@ -1,4 +1,4 @@
-/** Undefined where a template, or a pool that does not say, leaves the answer open. */
+/** Undefined where the answer is open, as when a template decides it. */
 export type Truth = boolean | undefined;
 
 /** `complete` is false where there may be more items than those given. */
