@@ -1,5 +1,6 @@
 import type { Splice } from "../model/text.js";
 import type { Path } from "../model/value.js";
+import { pathKey, prefixKeys } from "../model/value.js";
 import type { Plan } from "./plan.js";
 
 /** Plans that were made on one tree and do not disturb each other, so that one reading serves them all. */
@@ -10,7 +11,7 @@ export class Batch {
 
   /** Whether the tree still tells the truth on the way to this path. */
   reaches(path: Path): boolean {
-    return !prefixes(path).some((prefix) => this.changed.has(prefix)) && !this.aroundChanged.has(keyOf(path));
+    return !prefixKeys(path).some((prefix) => this.changed.has(prefix)) && !this.aroundChanged.has(pathKey(path));
   }
 
   /** Takes the plan in, unless it touches one that is here. */
@@ -18,16 +19,8 @@ export class Batch {
     const touches = splices.some((a) => this.splices.some((b) => a.start <= b.end && b.start <= a.end));
     if (touches || !this.reaches(changes)) return false;
     this.splices.push(...splices);
-    this.changed.add(keyOf(changes));
-    for (const prefix of prefixes(changes)) this.aroundChanged.add(prefix);
+    this.changed.add(pathKey(changes));
+    for (const prefix of prefixKeys(changes)) this.aroundChanged.add(prefix);
     return true;
   }
-}
-
-function keyOf(path: Path): string {
-  return JSON.stringify(path);
-}
-
-function prefixes(path: Path): string[] {
-  return [...path.map((_, length) => keyOf(path.slice(0, length))), keyOf(path)];
 }

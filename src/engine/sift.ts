@@ -1,5 +1,5 @@
 import type { Field, Resource } from "../kube/resource.js";
-import { type Path, samePath, startsWithPath } from "../model/value.js";
+import { type Path, pathKey, prefixKeys, samePath, startsWithPath } from "../model/value.js";
 import { originOf } from "../sources/origin.js";
 import { TextOrigin } from "../sources/text-origin.js";
 import { addTo, groupBy } from "../support/collections.js";
@@ -17,25 +17,17 @@ export function sift(
     const covered = coveredOutside.get(resource) ?? [];
     const claims = reports.map(claimOf).filter(({ path }) => !covered.some((at) => startsWithPath(path, at.path)));
     const covering = new Map<string, Claim[]>();
-    for (const claim of claims) for (const path of claim.covers) addTo(covering, keyOf(path), claim);
+    for (const claim of claims) for (const path of claim.covers) addTo(covering, pathKey(path), claim);
     const uncovered = claims.filter(
       (claim) => !prefixKeys(claim.path).some((key) => covering.get(key)?.some((other) => speaksFor(other, claim))),
     );
     const specific = new Set(
-      uncovered.filter(({ report }) => !report.active.rule.general).map(({ path }) => keyOf(path)),
+      uncovered.filter(({ report }) => !report.active.rule.general).map(({ path }) => pathKey(path)),
     );
     return uncovered
-      .filter(({ report, path }) => !report.active.rule.general || !specific.has(keyOf(path)))
+      .filter(({ report, path }) => !report.active.rule.general || !specific.has(pathKey(path)))
       .map((claim) => claim.report);
   });
-}
-
-function keyOf(path: Path): string {
-  return JSON.stringify(path);
-}
-
-function prefixKeys(path: Path): string[] {
-  return [keyOf(path), ...path.map((_, depth) => keyOf(path.slice(0, depth)))];
 }
 
 function isCertain({ resource, problem }: ObjectReport): boolean {

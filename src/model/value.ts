@@ -71,6 +71,16 @@ export function samePath(a: Path, b: Path): boolean {
   return a.length === b.length && startsWithPath(a, b);
 }
 
+/** Stands for a path in a Map or Set. */
+export function pathKey(path: Path): string {
+  return JSON.stringify(path);
+}
+
+/** The keys of a path and of each path above it. */
+export function prefixKeys(path: Path): string[] {
+  return [pathKey(path), ...path.map((_, depth) => pathKey(path.slice(0, depth)))];
+}
+
 /** `spec.containers[0].image`, `metadata.labels["app.kubernetes.io/name"]`. */
 export function formatPath(path: Path): string {
   return path

@@ -1,6 +1,8 @@
 // After an empty last item, js-yaml 4 takes the next dash for one of the same list even if it stands further left.
 // Such an item is given a filler to parse, which the rest of the reader never sees.
+
 import { applySplices, lineStart } from "../model/text.js";
+import { firstIndexWhere } from "../support/search.js";
 import type { Listener } from "./parser-state.js";
 import { isBlank, skipTrivia } from "./trivia.js";
 
@@ -23,7 +25,7 @@ export function fillEmptyItems(text: string): Filled | undefined {
     .filter((dash) => endsList(text, dash));
   if (dashes.length === 0) return undefined;
   const fillerEnds = dashes.map((dash, index) => dash + 1 + (index + 1) * FILLER.length);
-  const original = (offset: number) => offset - countUpTo(fillerEnds, offset) * FILLER.length;
+  const original = (offset: number) => offset - firstIndexWhere(fillerEnds, (end) => end > offset) * FILLER.length;
   const splices = dashes.map((dash) => ({ start: dash + 1, end: dash + 1, text: FILLER }));
   const filled = applySplices(text, splices);
 
@@ -49,14 +51,4 @@ function endsList(text: string, dash: number): boolean {
   const next = skipTrivia(text, dash + 1);
   if (text[next] !== "-" || !isBlank(text[next + 1] ?? " ")) return false;
   return next - lineStart(text, next) < dash - lineStart(text, dash);
-}
-
-function countUpTo(sorted: readonly number[], limit: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as number) <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
