@@ -1,5 +1,5 @@
 import { BUILT_IN_GROUPS, splitApiVersion } from "../../src/kube/api-groups.js";
-import { lifecycleOf, versionedKinds, versionsOf } from "../../src/kube/api-lifecycle.js";
+import { lifecycleOf, versionsOf } from "../../src/kube/api-lifecycle.js";
 import {
   type Cluster,
   editsBetween,
@@ -15,9 +15,10 @@ import {
   unique,
 } from "../../src/rule.js";
 import { builtInSchema } from "../../src/schema/built-in.js";
-import { apiVersionsOf, kindEntry, kindsOf, shippedKinds } from "../../src/schema/catalog.js";
+import { apiVersionsOf, kindEntry, kindsOf } from "../../src/schema/catalog.js";
 import { isInRelease } from "../../src/schema/catalog-format.js";
 import { crdsOfGroup, kindDefinedBy, servedVersions } from "../../src/schema/crd-lookup.js";
+import { builtInKinds } from "../../src/schema/misspelt-kind.js";
 import type { Schema } from "../../src/schema/schema.js";
 import { schemaOfCrd } from "../../src/schema/schema-of.js";
 import { validate } from "../../src/schema/validate.js";
@@ -37,6 +38,13 @@ const SHORT_NAMES: ReadonlyMap<string, string> = new Map([
   ["sts", "StatefulSet"],
   ["svc", "Service"],
 ]);
+
+/** `oc` still takes these under a bare `v1`, as they were written before OpenShift had API groups. */
+const OPENSHIFT_KINDS: ReadonlySet<string> = new Set(
+  `Build BuildConfig ClusterNetwork ClusterResourceQuota DeploymentConfig EgressNetworkPolicy Group HostSubnet Identity
+  Image ImageStream ImageStreamImport ImageStreamMapping ImageStreamTag NetNamespace OAuthClient Project ProjectRequest
+  RoleBindingRestriction Route SecurityContextConstraints Template User UserIdentityMapping`.split(/\s+/),
+);
 
 function write(field: Field, value: string, evident: boolean): Fix {
   const safety = evident ? "safe" : { unsafe: `${value} is a guess, and decides how the object is read.` };
@@ -152,6 +160,7 @@ function writeServedVersion(resource: Resource, crds: readonly Resource[]): Reme
 /** A built-in kind under the wrong apiVersion, or a kind that a built-in apiVersion lacks. */
 export function misnamedBuiltIn(resource: Resource, cluster: Cluster): Problem | undefined {
   const { apiVersion = "", kind = "" } = resource;
+  if (apiVersion === "v1" && OPENSHIFT_KINDS.has(kind)) return undefined;
   const homes = unique([...apiVersionsOf(kind), ...versionsOf(kind).map((version) => version.apiVersion)]);
   if (homes.length > 0) {
     if (!resource.builtIn && !isSlipFor(homes, resource, cluster)) return undefined;
@@ -166,8 +175,7 @@ export function misnamedBuiltIn(resource: Resource, cluster: Cluster): Problem |
   if (!resource.builtIn || kind.endsWith("List") || !resource.at("metadata").present) return undefined;
 
   const field = resource.at("kind");
-  const allKinds = [...Object.values(shippedKinds()).flatMap(Object.keys), ...versionedKinds()];
-  const meant = SHORT_NAMES.get(kind.toLowerCase()) ?? nearestWord(kind, allKinds);
+  const meant = SHORT_NAMES.get(kind.toLowerCase()) ?? nearestWord(kind, builtInKinds());
   const message = `${resource.at("apiVersion").shown} has no kind ${field.shown}`;
   if (!meant || !hasTopLevelOf(resource, meant, cluster.release)) {
     // Tools' own files have bare versions too, such as the `v1beta1` of OpenShift's installer.
@@ -178,7 +186,7 @@ export function misnamedBuiltIn(resource: Resource, cluster: Cluster): Problem |
   return { at: field, message: `${message}; the nearest is ${meant}`, fix: write(field, meant, evident) };
 }
 
-/** OpenShift's `Route` is two letters from `Role`, but no Role has a `spec`. */
+/** A custom `Rule` is one letter from `Role`, but no Role has a `spec`. */
 function hasTopLevelOf(resource: Resource, kind: string, release: number): boolean {
   const [apiVersion = ""] = apiVersionsOf(kind);
   const fields = builtInSchema(apiVersion, kind, release)?.fields;

@@ -16,6 +16,7 @@ import {
 import { nameOf, pathFrom } from "../../src/schema/describe.js";
 import type { Place, UnknownKeys } from "../../src/schema/fault.js";
 import { fits } from "../../src/schema/fit.js";
+import { outerOwner } from "../../src/schema/overreach.js";
 import { findFreeMap, findHome, type Home } from "../../src/schema/relocate.js";
 import { fieldWithSharedWords, nearestField } from "../../src/schema/respell.js";
 import { schemaOfKey } from "../../src/schema/schema.js";
@@ -71,7 +72,7 @@ spec:
     }
     // Indented too far under `labels` or `limits`, a field is taken for an entry, and shows only by its type.
     for (const { field, parent } of faults.wrongTypes) {
-      const home = parent?.schema.values && (field.isMap || field.isList) ? findHome(parent, field) : undefined;
+      const home = parent?.schema.values && homeOfEntry(parent, field);
       if (parent && home) report(misplaced(parent, [field], home));
     }
   },
@@ -81,6 +82,13 @@ interface Stray {
   readonly field: Field;
   readonly home?: Home;
   readonly meant?: { readonly key: string; readonly evident: boolean };
+}
+
+/** A number or a boolean may also be an entry that only lacks its quotes. */
+function homeOfEntry(freeMap: Place, entry: Field): Home | undefined {
+  if (entry.isMap || entry.isList) return findHome(freeMap, entry);
+  const owner = entry.present && outerOwner(freeMap, String(entry.key));
+  return owner ? { map: owner.field, evident: false } : undefined;
 }
 
 /** A key that is indented alone lands beside its own entries, so that all of them are strays. */

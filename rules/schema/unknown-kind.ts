@@ -14,7 +14,7 @@ export default defineRule({
 wrong case, or if they do not belong together. The same holds for a version that a CRD in the project does not serve.
 
 An object of a custom group with no CRD at hand is not a finding: the summary counts it as unvalidated. Tools' own
-configs are left alone, and removed versions have a rule of their own.`,
+configs and OpenShift's old groupless kinds are left alone, and removed versions have a rule of their own.`,
   example: `apiVersion: v1
 kind: Deployment
 metadata:

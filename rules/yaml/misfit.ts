@@ -1,13 +1,18 @@
-import { Resource } from "../../src/kube/resource.js";
+import { type Field, Resource } from "../../src/kube/resource.js";
 import { NEWEST_RELEASE } from "../../src/kube/version.js";
 import { applySplices, lineEnd, lineStart, type Splice } from "../../src/model/text.js";
 import { isMap, type Path, type ValueMap } from "../../src/model/value.js";
 import { builtInSchema } from "../../src/schema/built-in.js";
+import type { Place } from "../../src/schema/fault.js";
+import { outerOwner } from "../../src/schema/overreach.js";
+import { type Schema, schemaOfKey } from "../../src/schema/schema.js";
 import { validate } from "../../src/schema/validate.js";
 import { nodeAt } from "../../src/yaml/navigate.js";
 import { readDocument } from "../../src/yaml/read.js";
 
-/** Whether a repair leaves a field that the schema refuses on its lines or the next, which shows that it misread the slip. */
+const MAX_SWALLOWED = 10;
+
+/** Whether a repair leaves a field that is out of place on its lines or the next, which shows that it misread the slip. */
 export function leavesMisfit(original: string, splices: readonly Splice[]): boolean {
   if (!splices.some((splice) => reshapes(original, splice))) return false;
   const text = applySplices(original, splices);
@@ -45,5 +50,17 @@ function misfitsIn(value: ValueMap): Path[] {
     ...(name.absent && root.at("metadata", "generateName").absent ? [name.path] : []),
     ...unknownKeys.flatMap(({ field, keys }) => keys.map((key) => field.at(key).path)),
     ...[...misshapen, ...missing].map(({ field }) => field.path),
+    ...swallowedFields({ field: root, schema }),
   ];
+}
+
+/** Any key fits in `labels` or a `selector`, even one that is a field of the map around it. */
+function swallowedFields(place: Place): Path[] {
+  const { field, schema } = place;
+  const within = (child: Field, own: Schema | undefined) =>
+    own ? swallowedFields({ field: child, schema: own, parent: place }) : [];
+  if (field.isList) return field.items().flatMap((item) => within(item, schema.items));
+  if (!schema.values) return field.entries().flatMap(([key, child]) => within(child, schemaOfKey(schema, key)));
+  const tail = field.entries().slice(-MAX_SWALLOWED);
+  return tail.flatMap(([key, child]) => (outerOwner(place, key) ? [child.path] : []));
 }

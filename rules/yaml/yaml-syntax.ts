@@ -1,8 +1,10 @@
-import { lineEnd } from "../../src/model/text.js";
-import { defineTextRule, type TextProblem } from "../../src/rule.js";
+import { applySplices, lineEnd } from "../../src/model/text.js";
+import { defineTextRule, isMap, type Path, type TextProblem } from "../../src/rule.js";
 import type { ReadError } from "../../src/yaml/document.js";
+import { pathAround } from "../../src/yaml/navigate.js";
 import { nonObject } from "../../src/yaml/non-object.js";
 import { readsOnceFilledIn } from "../../src/yaml/placeholders.js";
+import { readDocument } from "../../src/yaml/read.js";
 import { findRepair } from "../../src/yaml/repair/repair.js";
 import { trimEnd } from "../../src/yaml/trivia.js";
 import { leavesMisfit } from "./misfit.js";
@@ -10,7 +12,7 @@ import { remedyFrom } from "./text-fix.js";
 
 const CONFLICT_MARKER = /^<{7}(?: |\r?$)/m;
 const AWAITS_SUBSTITUTION = "a document is not YAML until its placeholders are replaced; lint the text that comes out";
-const MISFIT = "The document parses, but a field there still does not fit its kind, so the slip may be another.";
+const MISFIT = "The document parses, but a field there seems out of place for its kind, so the slip may be another.";
 
 export default defineTextRule({
   id: "yaml-syntax",
@@ -41,7 +43,9 @@ metadata:
     const stray = nonObject(document);
     if (!stray) return;
     const remedy = remedyFrom(stray.mend, "Write each object as a document of its own.");
-    report({ at: stray.at, message: `kubectl refuses this document: it is ${stray.what}, not an object`, ...remedy });
+    const message = `kubectl refuses this document: it is ${stray.what}, not an object`;
+    // An empty map is refused for its lack of a kind.
+    report({ at: stray.at, path: isMap(document.value) ? ["kind"] : [], message, ...remedy });
   },
 });
 
@@ -57,5 +61,11 @@ function syntaxProblem(text: string, error: ReadError): TextProblem {
   const repair = found && !found.guess && leavesMisfit(text, found.splices) ? { ...found, guess: MISFIT } : found;
   const { offset, reason } = repair ?? error;
   const noFix = "No small edit makes it valid. Check the indentation, quotes and brackets here and on the lines above.";
-  return { ...problemAt(offset, reason), ...remedyFrom(repair, noFix) };
+  return { ...problemAt(offset, reason), path: pathOfRefusal(text, error), ...remedyFrom(repair, noFix) };
+}
+
+/** Where kubectl refuses one key or value of otherwise sound YAML, the mended text shows which map or list holds it. */
+function pathOfRefusal(text: string, { mend, offset }: ReadError): Path {
+  const tree = mend && readDocument(applySplices(text, mend.splices)).tree();
+  return tree ? pathAround(tree, offset) : [];
 }

@@ -63,7 +63,7 @@ export class Facts {
 
   private readonly installed = lazy(() =>
     [...(this.config.installed ?? []), ...(this.entry?.installed ?? [])].map(({ kind, name, namespace }) => ({
-      kind,
+      kind: kind.replace(/\..*/, ""),
       name: globMatcher([name ?? "*"]),
       namespace: globMatcher([namespace ?? "*"]),
     })),

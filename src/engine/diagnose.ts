@@ -7,11 +7,13 @@ import { isSuppressedByAnnotation, isSuppressedByComment } from "../suppression/
 import { type Diagnosis, diagnoseObject, diagnoseText, withoutFix } from "./diagnosis.js";
 import type { ObjectReport, RuleOutput } from "./run-rules.js";
 import { shareFixes } from "./shared-fixes.js";
+import { withSharedValues } from "./shared-values.js";
 import { sift } from "./sift.js";
 
 /** From what the rules said of one reading to the findings that stand: sifted, located and not suppressed. */
 export async function diagnose(
   { onObjects, onText, unchecked }: RuleOutput,
+  resources: readonly Resource[],
   covered: readonly Field[],
   refusalToWrite: (file: SourceFile) => string | undefined,
 ): Promise<Diagnosis[]> {
@@ -25,6 +27,7 @@ export async function diagnose(
   });
   const inText = onText.map(diagnoseText).filter((diagnosis) => !isSuppressed(diagnosis));
   const inObjects = spoken
+    .map((report) => withSharedValues(report, spoken, resources))
     .map((report) => ({ report, diagnosis: diagnoseObject(report) }))
     .filter(({ diagnosis }) => !isSuppressed(diagnosis));
   return [...inText, ...shareFixes(inObjects)].map((diagnosis) => {

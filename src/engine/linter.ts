@@ -71,9 +71,9 @@ export class Linter {
     const diagnoses: Diagnosis[] = [];
     const covered = checked.flatMap(({ output }) => output.onObjects.flatMap(coveredInOthers));
     const isRepeat = repeatFilter();
-    for (const { source, cluster, output } of checked) {
+    for (const { source, reading, cluster, output } of checked) {
       if (output.onObjects.length === 0 && output.onText.length === 0) continue;
-      for (const diagnosis of await diagnose(output, covered, this.refusalToWrite)) {
+      for (const diagnosis of await diagnose(output, reading.resources, covered, this.refusalToWrite)) {
         if (isReported(diagnosis, source, project) && !isRepeat(diagnosis, cluster)) diagnoses.push(diagnosis);
       }
     }

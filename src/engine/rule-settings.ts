@@ -177,7 +177,7 @@ function overrideMatcher(override: Override, folder: string): (file: string, res
   const fits = (matches: ((text: string) => boolean) | undefined, text: string | undefined): boolean =>
     !matches || (text !== undefined && matches(text));
   return (file, resource) =>
-    fits(kinds, resource?.kind) &&
+    (fits(kinds, resource?.kind) || fits(kinds, resource?.type)) &&
     fits(names, resource?.name) &&
     fits(namespaces, resource?.namespace) &&
     fits(files, files && relativePath(folder, file));

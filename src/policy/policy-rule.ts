@@ -4,6 +4,7 @@ import { asString } from "../cel/values.js";
 import { WORKLOADS } from "../cluster/cluster.js";
 import type { Field, Resource } from "../kube/resource.js";
 import type { ObjectRule, RuleContext } from "../rule/definition.js";
+import { assertKindSpelt } from "../schema/misspelt-kind.js";
 import { messageOf } from "../support/errors.js";
 import { globMatcher } from "../support/glob.js";
 import { type Assertion, celAssertion, onlyWhen, placeOfCause } from "./assertion.js";
@@ -19,6 +20,9 @@ export const TROUBLE = "this policy's assertion";
 export function policyRule(file: PolicyFile): ObjectRule {
   const policy = file.value;
   const { id, messageExpression, for: target = "object" } = policy;
+  for (const [index, kind] of (policy.match?.kinds ?? []).entries()) {
+    assertKindSpelt(kind, () => file.where(["match", "kinds", index]), policy.match?.groups);
+  }
   const matches = matcher(policy.match ?? {});
   const assertion = compileAssertion(file);
   const remedies = compileRemedies(file, assertion);

@@ -12,6 +12,7 @@ import type { Rule } from "../rule/definition.js";
 import { unique } from "../support/collections.js";
 import { UsageError } from "../support/errors.js";
 import { listWords } from "../support/words.js";
+import { checkKinds } from "./config-kinds.js";
 import { withoutUntracked } from "./hook.js";
 import type { RunOptions } from "./options.js";
 
@@ -55,6 +56,7 @@ export function openProject(
   options: RunOptions,
   otherIds: readonly string[] = [],
 ): OpenProject {
+  checkKinds(project.config);
   const lenient = skippedPlugins.length > 0;
   const skipRules = [...(options.skipRules ?? []), ...(lenient ? ["unknown-suppression"] : [])];
   const plan = new RulePlan(rules, project.config, { ...options, skipRules, otherIds }, lenient);

@@ -1,4 +1,5 @@
 import type { Field } from "../kube/resource.js";
+import { isBase64Placeholder } from "../model/placeholder.js";
 import { isMap, type Value } from "../model/value.js";
 import { compareText } from "../support/collections.js";
 import { linearRegex } from "../support/linear-regex.js";
@@ -15,6 +16,7 @@ export function checkFormat(place: Place, faults: Faults): void {
   const { raw } = field;
   const format = STRING_FORMATS.get(schema.format);
   const bits = INTEGER_BITS.get(schema.format);
+  if (typeof raw === "string" && schema.format === "byte" && isBase64Placeholder(raw)) return;
   if (typeof raw === "string" && format && !hasFormat(raw, format)) {
     faults.violations.push({ ...place, demand: `must be ${format.name}, not ${field.shown}` });
   } else if (typeof raw === "number" && bits && isOutOfRange(raw, bits)) {

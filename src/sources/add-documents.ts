@@ -2,9 +2,10 @@ import { writeDocument } from "../editor/index.js";
 import { Declined } from "../model/edit.js";
 import { lineEnding, lineStart } from "../model/text.js";
 import { type Path, sameValue, type Value, type ValueMap, valueAt } from "../model/value.js";
+import { dialectOf, guessDialect, loopAround } from "../template/index.js";
 import { readYaml } from "../yaml/read.js";
 import type { Draft } from "./draft.js";
-import type { SourceDocument } from "./source-document.js";
+import { SourceDocument } from "./source-document.js";
 
 const LICENCE = /^\s*#\s*(Copyright|Licensed under|SPDX-)/im;
 
@@ -16,11 +17,50 @@ export function addDocuments(draft: Draft, document: SourceDocument, objectPath:
   if (!sameValue(readBack as Value[], values)) throw new Declined("The new document does not read back as written.");
 
   const isJsonFile = document.file.path.endsWith(".json") && document.file.text.trim() === document.yaml.text.trim();
-  draft.rewrite(document, ({ text }) => {
-    if (isJsonFile) return asJsonList(document, objectPath, texts.map((item) => `${item},${eol}`).join(""), eol);
-    const at = startWithComments(text, document.tree()?.propertiesStart ?? document.tree()?.start ?? 0);
-    return text.slice(0, at) + texts.map((added) => `${added}${eol}---${eol}`).join("") + text.slice(at);
+  if (isJsonFile) {
+    draft.rewrite(document, () =>
+      asJsonList(document, objectPath, texts.map((item) => `${item},${eol}`).join(""), eol),
+    );
+    return;
+  }
+  const added = texts.map((text) => `${text}${eol}---${eol}`).join("");
+  const contentStart = document.tree()?.propertiesStart ?? document.tree()?.start ?? 0;
+  const loopStart = startOfLoopAround(document, contentStart);
+  if (loopStart !== undefined) {
+    addBeforeLoop(draft, document, loopStart, added);
+    return;
+  }
+  const at = startWithComments(document.yaml.text, contentStart);
+  draft.rewrite(document, ({ text }) => text.slice(0, at) + added + text.slice(at));
+}
+
+/** Within a loop, the new objects would be written once for each turn. The result is an offset in the file. */
+function startOfLoopAround(
+  { file: { path, text }, offset, yaml }: SourceDocument,
+  contentStart: number,
+): number | undefined {
+  const dialect = yaml.template && (dialectOf(path, text) ?? guessDialect(text));
+  const loop = dialect && loopAround(text, dialect, offset + contentStart);
+  if (!loop) return undefined;
+  // Ansible's Jinja drops the line break after every tag.
+  const joinsLines = loop.trimsBefore && (loop.trimsAfter || dialect === "jinja");
+  if (joinsLines || text.slice(lineStart(text, loop.start), loop.start).trim() !== "") {
+    throw new Declined("It belongs above the template's loop, which leaves no line for a `---` there.");
+  }
+  return startWithComments(text, loop.start);
+}
+
+/** The loop may open in an earlier document, so the revised range reaches back to it. */
+function addBeforeLoop(draft: Draft, { file, offset, yaml }: SourceDocument, at: number, added: string): void {
+  const before = file.text.slice(0, at);
+  const opensDocument = !/^[ \t]*[^\s#]/m.test(before.split(/^---.*$/m).at(-1) ?? "");
+  const separator = opensDocument ? "" : `---${lineEnding(file.text)}`;
+  const start = Math.min(at, offset);
+  const stretched = new SourceDocument(file, start, {
+    ...yaml,
+    text: file.text.slice(start, offset + yaml.text.length),
   });
+  draft.rewrite(stretched, ({ text }) => text.slice(0, at - start) + separator + added + text.slice(at - start));
 }
 
 /** Comments right above an object are about it, while a licence, or a header that a blank line sets apart, stays on top. */

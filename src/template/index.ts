@@ -10,6 +10,7 @@ import { readPass } from "./reading.js";
 import { type Dialect, TemplateError } from "./tag.js";
 
 export { dialectOf, guessDialect } from "./dialect.js";
+export { loopAround } from "./loops.js";
 export { topLevelTags } from "./outline.js";
 export { type Dialect, type Tag, TemplateError } from "./tag.js";
 

@@ -36,6 +36,15 @@ export function nodeAt(tree: YamlNode, path: Path): NodeMatch {
   return match;
 }
 
+/** The path of the innermost map or list that is written around an offset. */
+export function pathAround(node: YamlNode, offset: number): Path {
+  const children = childrenOf(node);
+  const index = children.findIndex(({ start, end }) => start <= offset && offset < end);
+  const child = children[index];
+  if (child?.kind !== "map" && child?.kind !== "list") return [];
+  return [node.kind === "map" ? (node.entries[index] as MapEntry).name : index, ...pathAround(child, offset)];
+}
+
 export function resolveAlias(node: YamlNode): Exclude<YamlNode, AliasNode> {
   return node.kind === "alias" ? resolveAlias(node.target) : node;
 }

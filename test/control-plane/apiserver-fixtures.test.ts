@@ -16,8 +16,8 @@ const CANNOT_WORK = {
   "probe-undeclared-port-name": "unknown-probe-port",
 };
 const WITHOUT_OBJECT = ["yaml-only-comments"];
-/** The field has no place in the text, or none under that spelling, so the finding is where it should have been. */
-const REPORTED_AT = { "yaml-empty-map-document": "-", "yaml-null-key": "-", "yaml-wrong-case-kind-key": "Kind" };
+/** The text has no field of that spelling, so the finding is at the key as it is written. */
+const REPORTED_AT = { "yaml-wrong-case-kind-key": "Kind" };
 
 const fixtures = readFileSync(join(FIXTURES, "verdicts.tsv"), "utf8")
   .trim()

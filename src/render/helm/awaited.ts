@@ -2,11 +2,16 @@ import { join } from "node:path";
 import { relativePath } from "../../files/paths.js";
 import type { Edit } from "../../model/edit.js";
 import type { Unchecked } from "../../model/report.js";
+import { applySplices } from "../../model/text.js";
 import { formatPath, type Path, valueAt } from "../../model/value.js";
+import { readYaml } from "../../yaml/read.js";
 import { RenderProblem } from "../problem.js";
-import type { Feed } from "./feeds.js";
+import { type Feed, isMisspelt, unsetFeeds } from "./feeds.js";
+import type { Instruments } from "./instrument.js";
+import { keysReadBy } from "./references.js";
 import { CHART_FILE, GIVE_VALUES, hasDefaultsOnly, type Release } from "./release.js";
 import type { RenderedDocument } from "./rendered-document.js";
+import type { Trace } from "./trace.js";
 
 /** A separator that has lost the word on one side, as in `app.` or `-db`. */
 const GAP = /^[-.:/]|[-.:/]$|[-.]{2}/;
@@ -48,7 +53,28 @@ export function awaitedValuesFile(
   if (key === undefined || !hasDefaultsOnly(release)) return undefined;
   const example = paths.map((path) => relativePath(release.chartFolder, path)).find((name) => OTHER_VALUES.test(name));
   if (example === undefined) return undefined;
-  const cause = `the defaults lack ${key}, which a file such as ${example} may give`;
+  return readUnrenderedFor(`the defaults lack ${key}, which a file such as ${example} may give`, where);
+}
+
+/** An empty tag leaves `image: repo:`, which is not YAML. The chart only awaits that value if any word there mends it. */
+export function awaitedWord(
+  trace: Trace,
+  { definitions }: Instruments,
+  release: Release,
+  where: RenderProblem["where"],
+): RenderProblem | undefined {
+  if (!hasDefaultsOnly(release)) return undefined;
+  const gaps = trace.segments.flatMap(({ site, calls, start, end }) => {
+    if (!site.tag || start < end || trace.text[start - 1] !== ":") return [];
+    const [unset] = unsetFeeds(keysReadBy(site, calls, definitions, trace.values()));
+    return unset && !isMisspelt(unset, trace.values()) ? [{ start, end, text: "x", key: unset.path }] : [];
+  });
+  const [first] = gaps;
+  if (!first || readYaml(applySplices(trace.text, gaps)).some(({ document }) => document.error)) return undefined;
+  return readUnrenderedFor(`\`${formatPath(first.key)}\` has no usable default`, where);
+}
+
+function readUnrenderedFor(cause: string, where: RenderProblem["where"]): RenderProblem {
   return new RenderProblem(
     "unavailable",
     `${cause}, so the chart's templates were read unrendered; ${GIVE_VALUES}`,

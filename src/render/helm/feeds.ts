@@ -1,4 +1,5 @@
-import { childOf, isMap, type Path, type PathSegment, type Value } from "../../model/value.js";
+import { childOf, isMap, type Path, type PathSegment, type Value, valueAt } from "../../model/value.js";
+import { nearestWord } from "../../support/words.js";
 import type { ValuesKey } from "./references.js";
 
 /** A values key that a rendered field comes from. */
@@ -108,6 +109,12 @@ export function feedsOfCollection(candidates: readonly ValuesKey[], rendered: Va
 /** The candidates that hold nothing, which is what switches off the `with` or `if` around their expression. */
 export function unsetFeeds(candidates: readonly ValuesKey[]): Feed[] {
   return whole(candidates.filter(({ value, path }) => isBlank(value) && path.length > 0));
+}
+
+/** A key that the values lack, beside one that is spelt nearly alike, is the template's own slip. */
+export function isMisspelt({ path, value }: ValuesKey, values: Value): boolean {
+  const siblings = value === undefined ? valueAt(values, path.slice(0, -1)) : undefined;
+  return isMap(siblings) && nearestWord(String(path.at(-1)), Object.keys(siblings)) !== undefined;
 }
 
 /** The feed of a field below the one that this feeds. */

@@ -1,6 +1,5 @@
 import { lineEnd } from "../../model/text.js";
-import { childOf, isMap, type Path, Unknown, type Value, valueAt } from "../../model/value.js";
-import { nearestWord } from "../../support/words.js";
+import { childOf, type Path, Unknown, type Value, valueAt } from "../../model/value.js";
 import type { PlacedDocument, YamlNode } from "../../yaml/document.js";
 import { type Head, headsOf } from "../../yaml/heads.js";
 import { nodeAt } from "../../yaml/navigate.js";
@@ -12,6 +11,7 @@ import {
   feedsOfMember,
   feedsOfScalar,
   feedsOfValue,
+  isMisspelt,
   unsetFeeds,
 } from "./feeds.js";
 import type { Site } from "./instrument.js";
@@ -123,13 +123,10 @@ export class Provenance {
       const output = this.trace.text.slice(segment.start, segment.end);
       return feedsOfScalar(this.keysReadBy(segment), value, output, segment.turn);
     });
-    return { feeds: feeds.filter((feed) => !this.isMisspelt(feed)), expressions: segments.map(({ site }) => site) };
-  }
-
-  /** A key that the values lack, beside one that is spelt nearly alike, is the template's own slip. */
-  private isMisspelt({ path, value }: Feed): boolean {
-    const siblings = value === undefined ? valueAt(this.trace.values(), path.slice(0, -1)) : undefined;
-    return isMap(siblings) && nearestWord(String(path.at(-1)), Object.keys(siblings)) !== undefined;
+    return {
+      feeds: feeds.filter((feed) => !isMisspelt(feed, this.trace.values())),
+      expressions: segments.map(({ site }) => site),
+    };
   }
 
   private ofCollection({ node, value }: Step): Pick<Sources, "feeds" | "expressions" | "mostlyLiteral"> {

@@ -1,5 +1,5 @@
 import { RenderProblem } from "../problem.js";
-import { awaitedValuesFile } from "./awaited.js";
+import { awaitedValuesFile, awaitedWord } from "./awaited.js";
 import type { LoadedChart } from "./chart.js";
 import { onDisk, problemOf, sourceOfInvalidOutput } from "./helm-error.js";
 import { type Instruments, instrument } from "./instrument.js";
@@ -38,7 +38,9 @@ export async function renderRelease(job: Job, { chart, files }: LoadedChart): Pr
   // Helm counts the lines of its output. With this flag it prints that output, and so the trace.
   const debugged = await runHelm(job, instrumented, ["--debug"]);
   const trace = debugged.status === "failed" ? tracesIn(splitOutput(debugged.stdout)).get(invalid) : undefined;
-  throw new RenderProblem(problem.kind, problem.message, (trace && placeOfInvalidYaml(trace)) ?? problem.where);
+  const where = (trace && placeOfInvalidYaml(trace)) ?? problem.where;
+  const unset = trace && awaitedWord(trace, instruments, job.release, where);
+  throw unset ?? new RenderProblem(problem.kind, problem.message, where);
 }
 
 function placeOfInvalidYaml(trace: Trace): RenderProblem["where"] | undefined {

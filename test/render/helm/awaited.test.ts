@@ -14,6 +14,7 @@ describeWith(["helm"], "a chart that awaits values", () => {
     ["an empty default", pod("image: {{ .Values.image | quote }}"), 'image: ""\n', "`image` has no usable default"],
     ["an undeclared key", port("{{ .Values.port }}"), "other: 1\n", "`port`"],
     ["an empty part", ingress("app.{{ .Values.domain }}"), "domain:\n", "`domain`"],
+    ["an empty tag that breaks the YAML", pod("image: nginx:{{ .Values.tag }}"), 'tag: ""\n', "`tag` has no usable"],
     ["a stand-in", secret("{{ .Values.cert }}"), "cert: _cert_info\n", "`cert`"],
     ["a null for a function", secret("{{ .Values.key | b64enc }}"), "key:\n", "b64enc"],
     ["a parent's globals", ingress("{{ .Values.global.host }}"), "", ".Values.global.host"],
@@ -28,6 +29,13 @@ describeWith(["helm"], "a chart that awaits values", () => {
     ["a fault beside an empty part", ingress("My_App{{ .Values.suffix }}"), 'suffix: ""\n', "invalid-ingress"],
   ])("is at fault for %s", async (_, template, values, rule) => {
     expect((await lint(template, values)).findings).toMatchObject([{ rule }]);
+  });
+
+  it.each([
+    ["a misspelt tag", "image: nginx:{{ .Values.tga }}"],
+    ["another slip beside an empty tag", "image: nginx:{{ .Values.tag }}\nargs: a: b"],
+  ])("is malformed for %s", async (_, container) => {
+    expect((await lint(pod(container), 'tag: ""\n')).failures).toHaveLength(1);
   });
 
   it("points at the template that misspells a key", async () => {

@@ -141,6 +141,21 @@ describe("the missing CRDs", () => {
     expect([files["b/tenant.yaml"], report.findings]).toEqual([virtualCluster("b"), []]);
   });
 
+  const NAMESPACE = object("v1", "Namespace", "tenants");
+  it.each([
+    ["a.yaml.j2", "", "{% for name in tenants %}\n---\n", "{% endfor %}\n"],
+    ["a.yaml.j2", "{% if kosmos %}\n", "{% for name in tenants %}\n", "---\n{% endfor %}\n{% endif %}\n"],
+    ["a.yaml.gotmpl", NAMESPACE, "{{- range .tenants }}\n{{- if .on }}\n---\n", "{{- end }}\n{{- end }}\n"],
+  ])("are inserted above a loop: %s %#", async (name, head, opening, closing) => {
+    const loop = opening + virtualCluster('"{{ name }}"') + closing;
+    const { files, report } = await lintFiles({ [name]: head + loop }, { rules: [rule.id], fix: "safe" });
+    expect(report.findings).toEqual([]);
+    expect(files[name].startsWith(head) && files[name].endsWith(`\n---\n${loop}`)).toBe(true);
+    const above = parseAllDocuments(files[name].slice(0, -loop.length).replace(/^\{%.*/, ""));
+    const names = above.flatMap((document) => document.toJS()?.metadata.name ?? []);
+    expect(names).toEqual([...(head === NAMESPACE ? ["tenants"] : []), EXPORTS, IMPORTS]);
+  });
+
   it("are inserted below a licence", async () => {
     const licence = "# Copyright 2024 The Authors.\n# All rights reserved.\n";
     const { files } = await lint(licence + virtualCluster(), { fix: "safe" });

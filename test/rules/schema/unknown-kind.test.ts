@@ -12,6 +12,8 @@ const RBAC = "rbac.authorization.k8s.io/v1";
 
 ruleCases(rule, {
   valid: {
+    "OpenShift's groupless Route": object("v1", "Route", "spec: {host: a}"),
+    "OpenShift's groupless Template": object("v1", "Template", "objects: []"),
     "a kind of the newest release": object("admissionregistration.k8s.io/v1", "MutatingAdmissionPolicy"),
     "a removed version, which has its own rule": object("extensions/v1beta1", "Deployment"),
     "a built-in kind's name in a custom group": object("serving.knative.dev/v1", "Service"),
@@ -29,8 +31,8 @@ ruleCases(rule, {
     "a kind in lower case": becomes(object("v1", "configmap"), object("v1", "ConfigMap")),
     "a misspelt kind": becomes(object("apps/v1", "Deploymnet"), object("apps/v1", "Deployment")),
     "an abbreviated kind": becomes(object("v1", "svc"), object("v1", "Service")),
-    "a kind like no other": withoutFix(object("v1", "DeploymentConfig"), { path: "kind" }),
-    "a kind that is only spelt like another": withoutFix(object("v1", "Route", "spec: {host: a}")),
+    "a kind like no other": withoutFix(object("v1", "Certificate"), { path: "kind" }),
+    "a kind that is only spelt like another": withoutFix(object("v1", "Rule", "spec: {host: a}")),
     "a CRD's kind without an apiVersion": becomes(withCrd(widget("{}", "~")), withCrd(widget("{}")), "unsafe"),
     "a missing group": version("v1", "apps/v1", "Deployment"),
     "a needless group": version("apps/v1", "v1", "Service"),
