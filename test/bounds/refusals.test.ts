@@ -64,7 +64,7 @@ describe("a manifest past a limit is refused, and the others are linted", () => 
   });
 
   it("too many findings in all", () => {
-    const text = repeat(51, () => `${pod(`    args: [${"1,".repeat(2000)}]\n`)}---\n`);
+    const text = repeat(101, () => `${pod(`    args: [${"1,".repeat(1000)}]\n`)}---\n`);
     expectRefusal(withBystander({ "a.yaml": text }), "a.yaml", "100,000 findings in a file");
   });
 
