@@ -1,13 +1,13 @@
-import { editObstacle, writeDocument } from "../../editor/index.js";
+import { writeDocument } from "../../editor/index.js";
 import { applyEdits } from "../../model/apply-edits.js";
 import { Declined, type ValueEdit } from "../../model/edit.js";
 import { applySplices, type Splice } from "../../model/text.js";
 import { formatPath, type Path } from "../../model/value.js";
 import type { Draft } from "../../sources/draft.js";
-import { GENERATED_REASON, hasGeneratedHeader, isGeneratedDocument } from "../../sources/generated.js";
 import type { Place } from "../../sources/origin.js";
 import type { SourceDocument } from "../../sources/source-document.js";
 import { groupBy } from "../../support/collections.js";
+import { obstacleIn } from "../obstacle.js";
 
 /** One way to make one edit of a rendered object, in a template or a values file. */
 export interface Change {
@@ -29,10 +29,7 @@ export function changesKey({ op }: ValueEdit): boolean {
 
 /** Why a change cannot be made, as far as that shows without rendering. */
 export function obstacleTo(change: Change): string | undefined {
-  const { document, fault } = change;
-  const edits = editsOf([change]);
-  if (hasGeneratedHeader(document.file) || isGeneratedDocument(document.yaml.text)) return GENERATED_REASON;
-  return editObstacle(document.yaml, edits, { tree: document.tree(), faultAt: fault && document.rangeOf(fault).start });
+  return obstacleIn(change.document, editsOf([change]), change.fault);
 }
 
 /** The draft takes one revision of a template's document for each fix, so changes of one document go in together. */

@@ -1,9 +1,9 @@
-import { editDocument, editObstacle } from "../../editor/index.js";
+import { editDocument } from "../../editor/index.js";
 import { set, type ValueEdit } from "../../model/edit.js";
 import { applySplices } from "../../model/text.js";
 import type { Draft } from "../../sources/draft.js";
-import { GENERATED_REASON, hasGeneratedHeader, isGeneratedDocument } from "../../sources/generated.js";
 import { groupBy } from "../../support/collections.js";
+import { obstacleIn } from "../obstacle.js";
 import type { Spot } from "./spot.js";
 
 /** An edit of the document that a spot is in. Its paths count from the top of that document. */
@@ -15,11 +15,7 @@ export interface Change {
 /** Why changes cannot be made, as far as that shows without building. */
 export function obstacleTo(changes: readonly Change[]): string | undefined {
   return byDocument(changes)
-    .map(({ at: { document }, edits }) =>
-      hasGeneratedHeader(document.file) || isGeneratedDocument(document.yaml.text)
-        ? GENERATED_REASON
-        : editObstacle(document.yaml, edits, { tree: document.tree() }),
-    )
+    .map(({ at, edits }) => obstacleIn(at.document, edits))
     .find(Boolean);
 }
 
