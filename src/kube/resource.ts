@@ -29,6 +29,8 @@ export interface Provenance {
   written(path: Path): string | undefined;
   /** Whether a field is under a template condition that the object as a whole is not under. */
   conditional(path: Path): boolean;
+  /** Whether a chart's values or release may decide a rendered scalar, or whether it is written at all. */
+  computed?(path: Path): boolean;
   /** For an object under a template condition, the `if` tags that come before it in its file. */
   conditionText?(): string;
 }

@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { SourceFile } from "../files/source-file.js";
+import { isPodTemplate } from "./pod-templates.js";
 
 /** A file of Kubernetes' shape that is not applied as it stands, because some tool completes or only compares it. */
 export interface Fragment {
@@ -27,7 +28,8 @@ export function testFoldersAmong(paths: readonly string[]): ReadonlySet<string> 
   return new Set(paths.filter((path) => TEST_MARKER.test(basename(path))).map(dirname));
 }
 
-export function fragmentOf({ path, text }: SourceFile, inTestFolder: boolean): Fragment | undefined {
+export function fragmentOf(file: SourceFile, inTestFolder: boolean): Fragment | undefined {
+  const { path, text } = file;
   if (text.includes("#@") && YTT_CODE.test(text)) {
     return { reason: "it is a ytt template; lint what ytt makes of it", readable: false };
   }
@@ -40,6 +42,12 @@ export function fragmentOf({ path, text }: SourceFile, inTestFolder: boolean): F
   }
   if (text.includes("#{") && TOKEN_AS_COMMENT.test(text)) {
     return { reason: "it has #{…} tokens for values, so what it lacks was not checked", readable: true };
+  }
+  if (isPodTemplate(file)) {
+    return {
+      reason: "it seems to be a Jenkins or Airflow pod template, so what it lacks was not checked",
+      readable: true,
+    };
   }
   return isMarkedAsPatch(path) ? PATCH : undefined;
 }

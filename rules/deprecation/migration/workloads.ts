@@ -39,13 +39,13 @@ function addSelector(migration: Migration, spec: Field): void {
   const labels = spec.at("template", "metadata", "labels");
   const matchLabels: ValueMap = Object.fromEntries(
     labels.entries().flatMap(([key, label]) => {
+      if (origin.computed?.(label.path)) return [];
       const text = typeof label.raw === "string" ? label.raw : label.unknown ? undefined : label.written;
       return text === undefined ? [] : [[key, text]];
     }),
   );
   const copied = Object.keys(matchLabels).length;
-  // In a chart's output there is no telling a literal label from one that depends on the release.
-  if (selector.unknown || copied === 0 || origin.via === "helm") {
+  if (selector.unknown || copied === 0) {
     migration.block("see that spec.selector.matchLabels matches the labels of the pod template");
     return;
   }

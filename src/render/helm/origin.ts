@@ -49,6 +49,14 @@ export class HelmOrigin implements Origin {
     return false;
   }
 
+  computed(path: Path): boolean {
+    return !this.document.isLiteral([...this.objectPath, ...path]);
+  }
+
+  valuesKey(path: Path): string | undefined {
+    return this.document.valuesKey([...this.objectPath, ...path]);
+  }
+
   awaited(path: Path, edits: readonly Edit[]): Unchecked | undefined {
     return awaitedValue(this.document, [...this.objectPath, ...path], edits);
   }
