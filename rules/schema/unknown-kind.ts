@@ -34,10 +34,16 @@ spec:
     if (resource.toolConfig) return;
     const problem = findProblem(resource, cluster);
     if (problem) report(problem);
-    else if (resource.apiVersion && resource.kind && !resource.partial && !schemaFaults(resource, cluster))
-      unvalidated();
+    else if (awaitsSchema(resource, cluster)) unvalidated();
   },
 });
+
+/** No CRD would help with a removed version, which has a rule of its own. */
+function awaitsSchema(resource: Resource, cluster: Cluster): boolean {
+  const { apiVersion, kind, partial } = resource;
+  if (!apiVersion || !kind || partial) return false;
+  return !schemaFaults(resource, cluster) && !lifecycleOf(apiVersion, kind);
+}
 
 function findProblem(resource: Resource, cluster: Cluster): Problem | undefined {
   const { apiVersion, kind } = resource;

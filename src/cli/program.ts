@@ -6,6 +6,13 @@ import { type LintFlags, lintCommand } from "./commands/lint.js";
 const EXIT_CODES =
   "\nExit codes: 0 nothing at or above --fail-on remains, 1 something does, 2 the job could not be done.";
 
+const EXAMPLES = `
+Examples:
+  kubemend lint                 check the current folder
+  kubemend lint --diff deploy   show what --fix would change there
+  kubemend lint --fix           apply the safe fixes
+  kubemend explain removed-api  read about a finding's rule`;
+
 const repeatable = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
 /** The command line. Each action hands its exit code to `finish`; all but `lint` load their code when called. */
@@ -13,6 +20,8 @@ export function createProgram(finish: (exitCode: number) => void): Command {
   const program = new Command("kubemend")
     .description("Find the faults in Kubernetes manifests that break a cluster, and mend them.")
     .version(packageJson.version)
+    .addHelpText("after", EXAMPLES)
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "kubemend:")) })
     .showHelpAfterError("Run with --help for usage.")
     .exitOverride();
 
@@ -64,7 +73,8 @@ export function createProgram(finish: (exitCode: number) => void): Command {
       finish(await (await import("./commands/test.js")).testCommand(paths, flags)),
     );
 
-  return program;
+  // Set last, so that no command inherits it.
+  return program.showHelpAfterError("To check files, run `kubemend lint [paths...]`; --help lists the other commands.");
 }
 
 /** Commander names a repeated flag in the singular. */
@@ -84,7 +94,7 @@ function withLintFlags(command: Command): Command {
   command
     .optionsGroup("Fixing:")
     .option("--fix", "apply safe fixes, and report what remains")
-    .option("--unsafe-fixes", "with --fix or --diff: also fixes that rest on a guess")
+    .option("--unsafe-fixes", "also take the fixes that rest on a guess, drop a value or grant a privilege")
     .optionsGroup("Reporting:")
     .addOption(formatOption(Object.keys(FORMATS)))
     .option("--output-file <file>", "write the report to a file")

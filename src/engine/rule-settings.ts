@@ -10,6 +10,8 @@ import { UsageError } from "../support/errors.js";
 import { globMatcher, pathMatcher } from "../support/glob.js";
 import { listWords, nearestWord } from "../support/words.js";
 
+const MAX_SUGGESTIONS = 5;
+
 export interface RuleChoice {
   /** Run only these, opt-in or not. */
   readonly rules?: readonly string[];
@@ -150,8 +152,16 @@ export function assertKnown(
 ): void {
   if (known.has(name)) return;
   const nearest = nearestWord(name, known, Math.max(2, Math.floor(name.length / 3)));
+  const holders = [...known].filter((candidate) => candidate.includes(name));
+  const meant = nearest ? [nearest] : holders.length <= MAX_SUGGESTIONS ? holders : [];
+  const suggestion = listWords(
+    meant.map((candidate) => `"${candidate}"`),
+    "or",
+  );
   const otherwise = noun === "rule" ? "`kubemend rules` lists them" : `use ${listWords(unique(known), "or")}`;
-  throw new UsageError(`${where()}: unknown ${noun} "${name}"; ${nearest ? `did you mean "${nearest}"?` : otherwise}`);
+  throw new UsageError(
+    `${where()}: unknown ${noun} "${name}"; ${suggestion ? `did you mean ${suggestion}?` : otherwise}`,
+  );
 }
 
 function settingOf(settings: RuleSettings, id: string): { level?: RuleLevel; options?: object } {

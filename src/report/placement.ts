@@ -13,6 +13,7 @@ export const PLACEMENT_FORMATS = {
 
 /** Reasons are numbered and listed below the table, which keeps it narrow. */
 function asText({ cluster, pools, workloads }: PlacementTable): string {
+  if (pools.length === 0) return `${printable(withoutPools(cluster))}\n`;
   const numbers = new Map<string, number>();
   const numberOf = (reason: string) => {
     if (!numbers.has(reason)) numbers.set(reason, numbers.size + 1);
@@ -34,6 +35,7 @@ function asText({ cluster, pools, workloads }: PlacementTable): string {
 }
 
 function asMarkdown({ cluster, pools, workloads }: PlacementTable): string {
+  if (pools.length === 0) return `${escapeMarkdown(withoutPools(cluster))}\n`;
   const cellText = (cell: Cell, index: number) =>
     [verdictOf(cell, pools[index]), cell.reasons.join("; ")].filter(Boolean).join(": ");
   const titles = titlesOf(workloads);
@@ -45,6 +47,10 @@ function asMarkdown({ cluster, pools, workloads }: PlacementTable): string {
     ),
     markdownTable(["Pool", "From", "Platform", "Taints"], pools.map(poolRow)),
   ]);
+}
+
+function withoutPools(cluster: string | null): string {
+  return `No node pools are declared for ${cluster === null ? "the workloads outside any cluster" : `cluster ${cluster}`}.`;
 }
 
 function verdictOf({ verdict, nodes = [] }: Cell, pool: PoolColumn | undefined): string {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
 import { placementCommand } from "../../src/cli/commands/placement.js";
+import { PLACEMENT_FORMATS } from "../../src/report/placement.js";
 import { dedent } from "../../src/support/dedent.js";
 import { scratch } from "../support/scratch.js";
 import { daemonSet, documents, karpenterPool, list, selector, workload } from "./manifests.js";
@@ -132,4 +133,9 @@ it("names a file that it cannot read", async () => {
 
 it("says how to declare pools where there are none", async () => {
   await expect(placement({ "apps/all.yaml": WORKLOADS })).rejects.toThrow(/no node pools are declared.*--nodes/);
+});
+
+it.each(["text", "markdown"])("gives a cluster without pools one line of %s, not an empty table", (format) => {
+  const table = { cluster: "edge", pools: [], workloads: [] };
+  expect(PLACEMENT_FORMATS[format]([table])).toBe("No node pools are declared for cluster edge.\n");
 });

@@ -65,6 +65,6 @@ ruleCases(rule, {
 
 it("counts only the objects that have no schema", async () => {
   const files = { ...withCrd(widget("{}")), "b.yaml": pod(), "c.yaml": object("other.example/v1", "Gadget") };
-  const { report } = await lintFiles(files);
+  const { report } = await lintFiles({ ...files, "d.yaml": object("policy/v1beta1", "PodSecurityPolicy") });
   expect(report.summary.unvalidated).toEqual({ "Gadget.other.example": 1 });
 });
