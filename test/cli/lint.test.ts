@@ -24,7 +24,7 @@ describe("exit codes", () => {
     [["lint", "--format", "xml"], "Allowed choices"],
     [["lint", "--unsafe-fixes"], "needs --fix or --diff"],
     [["lint", "--rule", "cni-mising-toleration"], 'did you mean "cni-missing-toleration"'],
-    [["lint", "--preset", "strict"], "pod-security-baseline"],
+    [["lint", "--preset", "hardened"], "pod-security-baseline"],
     [["lint", "--kubernetes-version", "latest"], "is not a release"],
     [["lint", "--config", "none.yaml"], "none.yaml: cannot be read"],
     [["lint", "--root", "none"], "is not a folder"],

@@ -13,7 +13,7 @@ export function kubemend(cwd, args, { input, env, nodeFlags = [] } = {}) {
     input,
     encoding: "utf8",
     maxBuffer: 1 << 28,
-    env: { ...process.env, FORCE_COLOR: "", ...env },
+    env: { ...process.env, FORCE_COLOR: "", NO_COLOR: "", ...env },
   };
   const { status, stdout, stderr } = spawnSync(process.execPath, [...nodeFlags, BIN, ...args], options);
   return { status, stdout, stderr };
