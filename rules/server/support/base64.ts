@@ -1,4 +1,4 @@
-import { type Field, type Remedy, set } from "../../../src/rule.js";
+import { type Field, isBase64Placeholder, type Remedy, set } from "../../../src/rule.js";
 import type { Checker } from "./checker.js";
 import { nameOf } from "./fields.js";
 import { safeFix } from "./remedies.js";
@@ -22,7 +22,7 @@ function repaired(text: string): string | undefined {
 /** `asPlainText` mends a value that was never encoded. No title or message holds the value. */
 export function checkBase64(check: Checker, field: Field, asPlainText: (text: string) => Remedy): void {
   const text = field.string;
-  if (text === undefined || isBase64(text)) return;
+  if (text === undefined || isBase64(text) || isBase64Placeholder(text)) return;
   const strict = repaired(text);
   const remedy = strict ? safeFix("Pad the base64 and drop its blanks", set(field, strict)) : asPlainText(text);
   check.refuse(field, `the value of ${nameOf(field)} is not valid base64`, remedy);
