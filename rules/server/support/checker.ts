@@ -184,7 +184,7 @@ export class Checker {
     if (!first) return;
     for (const other of others) {
       const dropped = first.isMap && first.entries().length === 0 ? first : other;
-      const risk = `${nameOf(dropped)} may be the one that was meant`;
+      const risk = `the dropped ${nameOf(dropped)} may be the one that was meant`;
       this.conflict(other, first, `${nameOf(other)} and ${nameOf(first)} exclude each other`, removal(dropped, risk));
     }
   }
