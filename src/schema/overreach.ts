@@ -10,6 +10,8 @@ const SERVER_FIELDS = ["generation", "uid", "status"];
  */
 export function outerOwner(freeMap: Place, key: string): Place | undefined {
   if (!freeMap.schema.values || SERVER_FIELDS.includes(key)) return undefined;
+  // Asked first, since listing a long map for each of its entries takes quadratic time.
+  if (!isFieldAbove(freeMap, key)) return undefined;
   const entries = freeMap.field.entries();
   const rest = entries.slice(entries.findIndex(([name]) => name === key));
   for (let inner = freeMap, outer = inner.parent; outer; inner = outer, outer = outer.parent) {
@@ -23,4 +25,8 @@ export function outerOwner(freeMap: Place, key: string): Place | undefined {
     if (inner.field.key !== last) break;
   }
   return undefined;
+}
+
+function isFieldAbove({ parent }: Place, key: string): boolean {
+  return parent !== undefined && (parent.schema.fields?.has(key) === true || isFieldAbove(parent, key));
 }
