@@ -31,4 +31,4 @@ export {
 } from "./rule/definition.js";
 export { addTo, groupBy, unique } from "./support/collections.js";
 export { lazy, memoize } from "./support/lazy.js";
-export { count, editsBetween, listWords, nearestWord } from "./support/words.js";
+export { capitalise, count, editsBetween, listWords, nearestWord } from "./support/words.js";

@@ -1,5 +1,5 @@
 import { architecturePins, pinTo, removeRequirements, widenPin } from "../../src/placement/edits.js";
-import { type Edit, type Fix, listWords, type Pod, type Remedy, unique } from "../../src/rule.js";
+import { capitalise, type Edit, type Fix, listWords, type Pod, type Remedy, unique } from "../../src/rule.js";
 import type { Build } from "./multus-images.js";
 
 export interface Multus {
@@ -69,7 +69,7 @@ function withSuccessors({ builds }: Multus, action: string | undefined, edits: E
   ]);
   const risks = unique([...successors.flatMap(({ risks }) => risks), ...ownRisks]);
   return {
-    title: title.charAt(0).toUpperCase() + title.slice(1),
+    title: capitalise(title),
     safety: risks.length === 0 ? "safe" : { unsafe: risks.join(" ") },
     edits: [...successors.flatMap((successor) => successor.edits), ...edits],
   };

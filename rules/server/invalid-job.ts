@@ -1,5 +1,5 @@
 import { isDnsLabel } from "../../src/kube/names.js";
-import { type Field, set } from "../../src/rule.js";
+import { type Field, set, unique } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
 import { containerNames, isMissing, isSet, jobSpec } from "./support/fields.js";
@@ -141,7 +141,7 @@ function checkExitCodes(check: Checker, values: Field, operator: Field): void {
   const codes = items.map(({ number }) => number);
   if (!values.closed || !codes.every((code) => code !== undefined)) return;
   if (codes.every((code, i) => code < (codes[i + 1] ?? Infinity))) return;
-  const sorted = [...new Set(codes)].sort((a, b) => a - b);
+  const sorted = unique(codes).sort((a, b) => a - b);
   const related = items.map((at) => ({ at, message: "listed here" }));
   check.refuse(values, "exit codes must rise, without repeats", safeFix("Sort them", set(values, sorted)), { related });
 }

@@ -14,6 +14,10 @@ export function listWords(words: readonly string[], conjunction: "and" | "or" = 
   return `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}`;
 }
 
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** The one candidate that `word` is most likely a misspelling of. Case costs nothing, and a tie gives no answer. */
 export function nearestWord(
   word: string,

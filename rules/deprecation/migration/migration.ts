@@ -1,4 +1,5 @@
 import {
+  capitalise,
   type Edit,
   type Field,
   formatPath,
@@ -85,7 +86,7 @@ export class Migration {
     if (this.unknownDefaults.length > 0) {
       risks.push(`unless the template supplies ${listWords(unique(this.unknownDefaults))}, the old defaults are lost`);
     }
-    const sentence = risks.join("; ").replace(/^./, (first) => first.toUpperCase());
+    const sentence = capitalise(risks.join("; "));
     return {
       fix: {
         title: `Migrate to ${apiVersion}`,

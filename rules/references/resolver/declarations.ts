@@ -1,4 +1,4 @@
-import { type Field, HOLE, lazy, memoize, type ResourceSet } from "../../../src/rule.js";
+import { type Field, HOLE, lazy, memoize, type ResourceSet, unique } from "../../../src/rule.js";
 import { type Maker, makersOf } from "./makers.js";
 import { type Namespace, NamespacedIndex, namespaceOf, within } from "./namespaced-index.js";
 import { CROWD, NearNames } from "./near-names.js";
@@ -19,7 +19,7 @@ class Directory {
   /** Those that a build has renamed, by the name that the sources use. */
   readonly renamed = new NamespacedIndex<Declaration>();
   readonly templated: Declaration[] = [];
-  readonly nearNames = lazy(() => new NearNames([...new Set([...this.exact.keys(), ...this.renamed.keys()])]));
+  readonly nearNames = lazy(() => new NearNames(unique([...this.exact.keys(), ...this.renamed.keys()])));
 
   constructor(maker: Maker, set: ResourceSet) {
     for (const resource of set.list) {

@@ -1,4 +1,5 @@
 import type { Splice } from "../../model/text.js";
+import { unique } from "../../support/collections.js";
 import { count } from "../../support/words.js";
 import { type Candidate, contentColumn, type Line, type Scene } from "./candidate.js";
 
@@ -30,7 +31,7 @@ function blankCandidates({ lines, errorLine }: Scene, line: Line): Candidate[] {
   if (previous && run.length === 1) {
     const natural = contentColumn(previous) + (previous.text.trimEnd().endsWith(":") ? STEP : 0);
     const columns = [natural, ...enclosingLines(above).flatMap(columnsOf)].filter((column) => column > 0);
-    choices.unshift(...[...new Set(columns)].map((column) => [reindent(line, column)]));
+    choices.unshift(...unique(columns).map((column) => [reindent(line, column)]));
   }
   const blank = line.text.slice(0, line.indent).includes("\t") ? "tab" : "no-break space";
   const reason = `a ${blank} is used as indentation`;
@@ -42,7 +43,7 @@ function shiftCandidates({ lines, errorLine }: Scene, line: Line): Candidate[] {
   const enclosing = enclosingLines(lines.slice(0, errorLine));
   const columns = [...enclosing.flatMap(columnsOf), lines[errorLine + 1]?.indent ?? 0];
   if (enclosing[0]) columns.push(contentColumn(enclosing[0]) + STEP);
-  const ownShifts = [...new Set(columns)].flatMap((column) => shifts(lines, errorLine, column));
+  const ownShifts = unique(columns).flatMap((column) => shifts(lines, errorLine, column));
   const otherShifts = enclosing.flatMap((other) => shifts(lines, lines.indexOf(other), line.indent));
   return [...ownShifts, ...otherShifts, ...shifts(lines, 0, 0)]
     .sort((a, b) => (a.column % STEP) - (b.column % STEP) || a.splices.length - b.splices.length || b.column - a.column)
@@ -69,7 +70,7 @@ function shifts(lines: readonly Line[], index: number, column: number): (Candida
   const rest = lines.slice(index + 1);
   const nested = takeWhile(rest, ({ indent }) => indent > line.indent).length;
   const withSiblings = takeWhile(rest, ({ indent }) => indent >= line.indent).length;
-  return [...new Set([0, nested, withSiblings])].map((followers) => ({
+  return unique([0, nested, withSiblings]).map((followers) => ({
     title: `${shift > 0 ? "Indent" : "Unindent"} ${count(followers + 1, "line")} by ${count(Math.abs(shift), "space")}`,
     reason: "this line's indentation matches no level around it",
     guess: followers > nested && Math.abs(shift) >= STEP ? "The lines may belong at another level." : undefined,
