@@ -1,8 +1,8 @@
 import { Declined } from "../model/edit.js";
-import { lineEnd, lineStart, nextLineStart, type Range, type Splice } from "../model/text.js";
+import { columnAt, insertAt, lineEnd, lineStart, nextLineStart, type Range, type Splice } from "../model/text.js";
 import { trimEnd } from "../yaml/trivia.js";
 import type { Content, Fragment } from "./content.js";
-import { columnAt, type Draft, indent, linesBelow, matchAt, skip, startsLine } from "./draft.js";
+import { type Draft, indent, linesBelow, matchAt, skip, startsLine } from "./draft.js";
 import {
   type Collection,
   type Holder,
@@ -36,7 +36,7 @@ export function addToBlock(
   const { body } = writeBlock(content, blockStyle(draft.view, collection), quoteOf(last.value));
   const at = insertionPoint(draft, collection, last, next);
   const lines = indent(body, columnAt(draft.view, memberStart(last)));
-  return [{ start: at, end: at, text: linesBelow(lines, draft.eol) }];
+  return [insertAt(at, linesBelow(lines, draft.eol))];
 }
 
 /** Replaces a member's value. A comment on the line of the key stays there, as do those between key and value. */

@@ -1,9 +1,9 @@
-import { lineEnd, lineStart, type Range } from "../model/text.js";
+import { columnAt, lineEnd, lineStart, type Range } from "../model/text.js";
 import type { Value } from "../model/value.js";
 import type { YamlNode } from "../yaml/document.js";
 import { headEnd } from "./block.js";
 import { Carried, type Fragment } from "./content.js";
-import { columnAt, type Draft, marginAt, startsLine } from "./draft.js";
+import { type Draft, marginAt, startsLine } from "./draft.js";
 import { inFlow, isBlockCollection, type Member, memberEnd, memberStart, membersOf, type Place } from "./place.js";
 import { fitsFlow } from "./scalar.js";
 import { endOfMember } from "./trailing-lines.js";

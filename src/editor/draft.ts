@@ -8,10 +8,6 @@ export interface Draft extends Pick<YamlDocument, "text" | "view" | "template"> 
   readonly editsAnchors: boolean;
 }
 
-export function columnAt(text: string, offset: number): number {
-  return offset - lineStart(text, offset);
-}
-
 export function startsLine(text: string, offset: number): boolean {
   let start = offset;
   while (text[start - 1] === " " || text[start - 1] === "\t") start--;

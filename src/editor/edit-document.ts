@@ -1,11 +1,11 @@
 import { Declined, type ValueEdit } from "../model/edit.js";
-import { applySplices, lineEnding } from "../model/text.js";
+import { applySplices, columnAt, lineEnding } from "../model/text.js";
 import { samePath, sameValue, type Value } from "../model/value.js";
 import { memoize } from "../support/lazy.js";
 import type { YamlDocument, YamlNode } from "../yaml/document.js";
 import { skipTrivia } from "../yaml/trivia.js";
 import { Batch } from "./batch.js";
-import { columnAt, type Draft, skip } from "./draft.js";
+import { type Draft, skip } from "./draft.js";
 import { type Plan, planStep, type Taken } from "./plan.js";
 import { goesThroughAlias } from "./sharing.js";
 import { type Step, stepsOf } from "./steps.js";

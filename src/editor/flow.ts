@@ -1,4 +1,4 @@
-import { lineEnd, lineStart, nextLineStart, type Splice } from "../model/text.js";
+import { insertAt, lineEnd, lineStart, nextLineStart, type Splice } from "../model/text.js";
 import { skipTrivia } from "../yaml/trivia.js";
 import type { Content } from "./content.js";
 import { type Draft, marginAt, matchAt, skip, startsLine } from "./draft.js";
@@ -16,10 +16,6 @@ function commaAfter(view: string, member: Member): number | undefined {
   return view[next] === "," ? next : undefined;
 }
 
-function insert(at: number, text: string): Splice {
-  return { start: at, end: at, text };
-}
-
 function cut(start: number, end: number): Splice {
   return { start, end, text: "" };
 }
@@ -31,16 +27,16 @@ export function addToFlow(draft: Draft, collection: Place<Collection>, content: 
   const last = membersOf(collection.node).at(-1);
   const newline = eol + marginAt(view, last ? memberStart(last) : collection.node.start);
   const members = flowMembers(content, style, newline, quoteOf(last?.value));
-  if (!last) return [insert(collection.node.start + 1, members.join(", "))];
+  if (!last) return [insertAt(collection.node.start + 1, members.join(", "))];
   const text = members.map((member) => (style.step ? newline : style.space) + member).join(",");
   const end = endInFlow(view, last);
   const comma = commaAfter(view, last);
   const lastLineEnd = lineEnd(view, comma ?? end);
   if (!style.step || collection.node.end <= lastLineEnd) {
-    return [insert(end, `${view[end - 1] === ":" ? " " : ""},${text}`)];
+    return [insertAt(end, `${view[end - 1] === ":" ? " " : ""},${text}`)];
   }
-  if (comma !== undefined) return [insert(lastLineEnd, `${text},`)];
-  return [insert(end, view[end - 1] === ":" ? " ," : ","), insert(lastLineEnd, text)];
+  if (comma !== undefined) return [insertAt(lastLineEnd, `${text},`)];
+  return [insertAt(end, view[end - 1] === ":" ? " ," : ","), insertAt(lastLineEnd, text)];
 }
 
 export function replaceInFlow(draft: Draft, place: Place, content: Content): Splice[] {
@@ -50,7 +46,7 @@ export function replaceInFlow(draft: Draft, place: Place, content: Content): Spl
   const text = writeFlow(content, flowStyle(view, place), newline, quoteOf(node));
   if (node.start < node.end || !holder) return [{ start: node.start, end: node.end, text }];
   const end = endInFlow(view, holder.member);
-  return [insert(end, `${view[end - 1] === ":" ? "" : ":"} ${text}`)];
+  return [insertAt(end, `${view[end - 1] === ":" ? "" : ":"} ${text}`)];
 }
 
 /** Removes a member and exactly one comma. Comments around it stay. */

@@ -1,10 +1,10 @@
 import { applyEdits } from "../model/apply-edits.js";
 import { Declined, replace } from "../model/edit.js";
-import { lineEnd, type Splice } from "../model/text.js";
+import { columnAt, lineEnd, type Splice } from "../model/text.js";
 import { Unknown, type Value } from "../model/value.js";
 import { replaceInBlock } from "./block.js";
 import { type Content, isLeaf } from "./content.js";
-import { columnAt, type Draft, indent, matchAt } from "./draft.js";
+import { type Draft, indent, matchAt } from "./draft.js";
 import { replaceInFlow } from "./flow.js";
 import { inFlow, isBlockCollection, isCollection, memberStart, membersOf, type Place } from "./place.js";
 import { escapeIn, quoteOf, writeLiteral } from "./scalar.js";

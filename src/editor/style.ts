@@ -1,6 +1,7 @@
+import { columnAt } from "../model/text.js";
 import { memoize } from "../support/lazy.js";
 import type { YamlNode } from "../yaml/document.js";
-import { columnAt, marginAt, startsLine } from "./draft.js";
+import { marginAt, startsLine } from "./draft.js";
 import { isBlockCollection, isCollection, type Member, memberStart, membersOf, outwards, type Place } from "./place.js";
 
 export interface BlockStyle {

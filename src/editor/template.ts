@@ -1,7 +1,7 @@
 import { Declined } from "../model/edit.js";
-import { lineStart, type Range, type Splice } from "../model/text.js";
+import { columnAt, lineStart, type Range, type Splice } from "../model/text.js";
 import { samePath, startsWithPath } from "../model/value.js";
-import { columnAt, type Draft, endOfLineAbove, startsLine } from "./draft.js";
+import { type Draft, endOfLineAbove, startsLine } from "./draft.js";
 import { type Collection, type Member, memberEnd, memberStart, membersOf, type Place } from "./place.js";
 import { endOfMember, type TrailingLine, trailingLines } from "./trailing-lines.js";
 

@@ -1,6 +1,6 @@
-import { lineEnd, nextLineStart } from "../model/text.js";
+import { columnAt, lineEnd, nextLineStart } from "../model/text.js";
 import type { YamlNode } from "../yaml/document.js";
-import { columnAt, type Draft, matchAt } from "./draft.js";
+import { type Draft, matchAt } from "./draft.js";
 import { isBlockCollection, type Member, memberEnd, memberStart, membersOf } from "./place.js";
 
 /** A line that holds no YAML node. */

@@ -9,6 +9,10 @@ export interface Splice extends Range {
   readonly text: string;
 }
 
+export function insertAt(offset: number, text: string): Splice {
+  return { start: offset, end: offset, text };
+}
+
 /** The splices must not overlap. Insertions at one offset keep their order. */
 export function applySplices(text: string, splices: readonly Splice[]): string {
   let result = "";
@@ -22,6 +26,10 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
 
 export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+}
+
+export function columnAt(text: string, offset: number): number {
+  return offset - lineStart(text, offset);
 }
 
 /** Where the line's content ends, before its LF or CRLF. */

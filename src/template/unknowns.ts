@@ -1,4 +1,4 @@
-import { lineStart } from "../model/text.js";
+import { columnAt } from "../model/text.js";
 import { childOf, HOLE, isMap, markOpen, setKey, Unknown, type Value } from "../model/value.js";
 import { groupBy } from "../support/collections.js";
 import { firstIndexWhere } from "../support/search.js";
@@ -19,7 +19,7 @@ export function markUnknowns(view: string, root: YamlNode, value: Value, supplie
 
 function markCollection(view: string, node: MapNode | ListNode, value: Value, suppliers: readonly Supplier[]): void {
   if (!isMap(value) && !Array.isArray(value)) return;
-  const column = node.flow ? 0 : columnOf(view, node.start);
+  const column = node.flow ? 0 : columnAt(view, node.start);
   const adds = ({ offset, from, to }: Supplier) => {
     if (to < 0) return false;
     if (offset < node.start) return true;
@@ -47,7 +47,7 @@ function markNode(view: string, node: YamlNode, value: Value, suppliers: readonl
   if (node.kind === "scalar") return scalarValue(view, node, value, suppliers, holder);
   // Lines that stand deeper than a supplier above them are the children of a key that it writes.
   const isAdopted = ({ offset, column = Infinity }: Supplier) =>
-    offset < node.start && !node.flow && column < columnOf(view, node.start);
+    offset < node.start && !node.flow && column < columnAt(view, node.start);
   if (suppliers.some(isAdopted)) return new Unknown();
   markCollection(view, node, value, suppliers);
   return value;
@@ -84,8 +84,4 @@ function withoutBlankedTail(view: string, node: ScalarNode, value: Value): Value
   const stripsLineBreak = /^[|>]\d?-/.test(view.slice(node.start, node.start + 3));
   const trim = (text: string) => (text.trim() === "" || stripsLineBreak ? text.trimEnd() : `${text.trimEnd()}\n`);
   return value instanceof Unknown ? new Unknown(trim(value.text), true) : trim(String(value));
-}
-
-function columnOf(view: string, offset: number): number {
-  return offset - lineStart(view, offset);
 }

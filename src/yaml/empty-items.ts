@@ -1,7 +1,7 @@
 // After an empty last item, js-yaml 4 takes the next dash for one of the same list even if it stands further left.
 // Such an item is given a filler to parse, which the rest of the reader never sees.
 
-import { applySplices, lineStart } from "../model/text.js";
+import { applySplices, columnAt } from "../model/text.js";
 import { firstIndexWhere } from "../support/search.js";
 import type { Listener } from "./parser-state.js";
 import { isBlank, skipTrivia } from "./trivia.js";
@@ -50,5 +50,5 @@ export function fillEmptyItems(text: string): Filled | undefined {
 function endsList(text: string, dash: number): boolean {
   const next = skipTrivia(text, dash + 1);
   if (text[next] !== "-" || !isBlank(text[next + 1] ?? " ")) return false;
-  return next - lineStart(text, next) < dash - lineStart(text, dash);
+  return columnAt(text, next) < columnAt(text, dash);
 }

@@ -1,4 +1,4 @@
-import { lineStart } from "../model/text.js";
+import { columnAt } from "../model/text.js";
 import type { MapEntry, MapNode, YamlNode } from "./document.js";
 import type { Source } from "./parse.js";
 import { buildTree } from "./tree.js";
@@ -39,7 +39,7 @@ function isObject({ entries }: MapNode): boolean {
 }
 
 function parseEntries({ text, spelling }: Source, start: number, end: number, flow: boolean): readonly MapEntry[] {
-  const indent = flow ? "" : " ".repeat(start - lineStart(text, start));
+  const indent = flow ? "" : " ".repeat(columnAt(text, start));
   const cut = (whole: string) => indent + whole.slice(start, end).replace(/\n +$/, "\n");
   const map = buildTree({ text: cut(text), spelling: cut(spelling) });
   return (shifted(map, start - indent.length) as MapNode).entries;

@@ -1,4 +1,4 @@
-import { applySplices, lineEnd, lineEnding, lineStart, type Splice } from "../model/text.js";
+import { applySplices, insertAt, lineEnd, lineEnding, lineStart, type Splice } from "../model/text.js";
 import type { MapEntry, MapNode, Mend, YamlDocument } from "./document.js";
 import { outerStart } from "./tree.js";
 import { skipTrivia } from "./trivia.js";
@@ -23,7 +23,7 @@ function flowMove(text: string, map: MapNode, merge: MapEntry, before: MapEntry)
   const target = outerStart(before.key);
   const between = text.slice(comma + 1, start);
   return [
-    { start: target, end: target, text: `${text.slice(start, merge.value.end)}, ` },
+    insertAt(target, `${text.slice(start, merge.value.end)}, `),
     { start: comma, end: merge.value.end, text: between.includes("#") ? between : "" },
   ];
 }
@@ -35,7 +35,7 @@ function blockMove(text: string, merge: MapEntry, before: MapEntry): Splice[] {
   const indent = text.slice(lineStart(text, start), start);
   const target = outerStart(before.key);
   return [
-    { start: target, end: target, text: text.slice(start, end) + eol + indent },
+    insertAt(target, text.slice(start, end) + eol + indent),
     { start: lineEnd(text, lineStart(text, lineStart(text, start) - 1)), end, text: "" },
   ];
 }

@@ -1,8 +1,7 @@
 import { hasPlaceholder } from "../model/placeholder.js";
-import { lineEnd, lineEnding, lineStart, nextLineStart, type Range } from "../model/text.js";
+import { insertAt, lineEnd, lineEnding, lineStart, nextLineStart, type Range } from "../model/text.js";
 import { isMap, type Value } from "../model/value.js";
 import type { Mend, YamlDocument, YamlNode } from "./document.js";
-import { insertAt } from "./repair/candidate.js";
 import { outerStart } from "./tree.js";
 
 export interface NonObject {

@@ -1,12 +1,12 @@
 // Outside brackets, kubectl takes a tab only after some content on its line, or inside a scalar.
-import { lineEnd, lineStart } from "../model/text.js";
+import { columnAt, lineEnd } from "../model/text.js";
 import { type ListNode, type MapNode, type ScalarNode, Unreadable, type YamlNode } from "./document.js";
 import { outerStart } from "./tree.js";
 import { skipTrivia } from "./trivia.js";
 
 /** The refused tabs between the members of a block collection. Those within a nested one are that one's. */
 export function tabsAround(text: string, collection: MapNode | ListNode): Unreadable[] {
-  const indent = collection.start - lineStart(text, collection.start);
+  const indent = columnAt(text, collection.start);
   const members = collection.kind === "map" ? collection.entries : collection.items;
   return members.flatMap((member) => {
     const indicator = "key" in member ? skipTrivia(text, member.key.end) : member.start;

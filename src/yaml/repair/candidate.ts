@@ -1,4 +1,3 @@
-import type { Splice } from "../../model/text.js";
 import type { Mend } from "../document.js";
 
 /** One way in which a syntax error may have come about, and the edit that undoes it. */
@@ -32,10 +31,6 @@ export function sceneOf(text: string, errorOffset: number): Scene {
     if (indent >= 0 && line[indent] !== "#") lines.push({ start: index, text: line, indent });
   }
   return { text, lines, errorOffset, errorLine: lines.findLastIndex((line) => line.start <= errorOffset) };
-}
-
-export function insertAt(offset: number, text: string): Splice {
-  return { start: offset, end: offset, text };
 }
 
 /** Where a line's key or value begins, after any dashes. */

@@ -1,8 +1,8 @@
-import { lineEnding, nextLineStart, type Splice } from "../../model/text.js";
+import { insertAt, lineEnding, nextLineStart, type Splice } from "../../model/text.js";
 import { CONTROL_CHARACTER } from "../refusals.js";
 import { singleQuoted } from "../scalars.js";
 import { trimEnd } from "../trivia.js";
-import { type Candidate, contentColumn, insertAt, type Line, type Scene } from "./candidate.js";
+import { type Candidate, contentColumn, type Line, type Scene } from "./candidate.js";
 
 const LINES_BACK = 40;
 const LONGEST_LINE = 2000;
