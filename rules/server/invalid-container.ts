@@ -1,3 +1,4 @@
+import { PROBES } from "../../src/kube/handlers.js";
 import { type Field, nearestWord, type Pod, remove } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
@@ -8,7 +9,7 @@ import { DNS_LABEL } from "./support/syntaxes.js";
 
 const RENAME_RISK = "commands and annotations that name the container must change too";
 const DROPS_RESTART_POLICY_FROM = 34;
-const FOR_LONG_RUNNING_ONLY = ["livenessProbe", "readinessProbe", "startupProbe", "lifecycle"];
+const FOR_LONG_RUNNING_ONLY = [...PROBES, "lifecycle"];
 
 export default podRule(
   {

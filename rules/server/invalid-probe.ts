@@ -1,3 +1,4 @@
+import { PROBES } from "../../src/kube/handlers.js";
 import type { Field, Pod } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { isSet, sibling } from "./support/fields.js";
@@ -5,7 +6,6 @@ import { removal, setting } from "./support/remedies.js";
 import { podRule } from "./support/server-rule.js";
 import type { Syntax } from "./support/syntaxes.js";
 
-const PROBES = ["livenessProbe", "readinessProbe", "startupProbe"];
 const PROBE_HANDLERS = ["exec", "httpGet", "tcpSocket", "grpc"];
 const HOOK_HANDLERS = ["exec", "httpGet", "tcpSocket", "sleep"];
 const TIMINGS = ["initialDelaySeconds", "timeoutSeconds", "periodSeconds", "successThreshold", "failureThreshold"];

@@ -1,6 +1,6 @@
 import type { Field } from "./resource.js";
 
-const PROBES = ["livenessProbe", "readinessProbe", "startupProbe"];
+export const PROBES = ["livenessProbe", "readinessProbe", "startupProbe"];
 
 /** The `httpGet` and `tcpSocket` actions of a container's probes and lifecycle hooks. */
 export function handlersOf(container: Field): Field[] {
