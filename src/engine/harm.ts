@@ -19,13 +19,17 @@ export async function harmDone(
   const lost = renderedIn(before).find((resource) => !stillRendered.has(releaseKey(resource)));
   if (lost) return `With this edit, ${lost.origin.release} would no longer render.`;
 
-  const bystanders = new Set(renderedIn(before).map(objectKey));
-  for (const { resources } of fixes) for (const resource of resources) bystanders.delete(objectKey(resource));
+  // A fix is proved on its first object, where it may bring a hidden fault to light. Other overlays' copies may differ.
+  const mended = new Set(fixes.flatMap(({ resources }) => resources.slice(0, 1).map(objectKey)));
+  const existed = new Set(renderedIn(before).map(objectKey));
   const keysOf = ({ rule, resources }: Diagnosis): string[] =>
-    resources.map(objectKey).flatMap((key) => (bystanders.has(key) ? [`${rule.id} ${key}`] : []));
+    resources.map(objectKey).flatMap((key) => (existed.has(key) ? [`${rule.id} ${key}`] : []));
   const known = new Set(before.diagnoses.flatMap(keysOf));
   const gained = after.diagnoses.find(
-    (found) => found.severity !== "info" && keysOf(found).some((key) => !known.has(key)),
+    (found) =>
+      found.severity !== "info" &&
+      !found.resources.some((resource) => mended.has(objectKey(resource))) &&
+      keysOf(found).some((key) => !known.has(key)),
   );
   return gained && `The same text feeds ${gained.resources[0]?.label}, where ${gained.message}.`;
 }

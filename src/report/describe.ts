@@ -8,7 +8,8 @@ import type { Entry, Outcome } from "./outcome.js";
 /** The message, led by the object that it is about. */
 export function sentenceOf({ finding, diagnosis }: Entry): string {
   const subject = diagnosis.resources[0]?.label;
-  const releases = finding.releases ? ` (in ${listWords(finding.releases)})` : "";
+  // A kustomization at the project's root is named ".", which says nothing on its own.
+  const releases = finding.releases?.some((name) => name !== ".") ? ` (in ${listWords(finding.releases)})` : "";
   return subject ? `${subject}${releases}: ${finding.message}` : finding.message;
 }
 

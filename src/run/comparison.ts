@@ -9,7 +9,12 @@ import { isRendered } from "../sources/origin.js";
 import { UsageError } from "../support/errors.js";
 
 /** Keeps the findings that a base commit did not have, and all those in the `alwaysReported` files. */
-export function onlyNew(linter: Linter, base: Base, alwaysReported?: ReadonlySet<string>): Analyse {
+export function onlyNew(
+  linter: Linter,
+  base: Base,
+  unaccepted: (analysis: Analysis) => Analysis,
+  alwaysReported?: ReadonlySet<string>,
+): Analyse {
   const baseLinter = linterFor(base.project, linter);
   const isPassed = (diagnosis: Diagnosis): boolean => filesOf(diagnosis).some((file) => alwaysReported?.has(file));
 
@@ -28,7 +33,8 @@ export function onlyNew(linter: Linter, base: Base, alwaysReported?: ReadonlySet
 
     const known = then?.diagnoses.flatMap(fingerprintsOf) ?? [];
     const fresh = new Set(matchKnown({ ...now, diagnoses: doubtful }, known, (file) => base.deleted.has(file)).fresh);
-    const diagnoses = now.diagnoses.filter((diagnosis) => fresh.has(diagnosis) || isPassed(diagnosis));
+    // The baseline sees all findings, or its entry for an old fault would excuse a second one like it.
+    const diagnoses = unaccepted(now).diagnoses.filter((diagnosis) => fresh.has(diagnosis) || isPassed(diagnosis));
     const isTouched = (file: string): boolean => base.changed.has(file) || !!alwaysReported?.has(file);
     const analysis = excusingOldFailures({ ...now, diagnoses }, then?.failures ?? [], isTouched);
     return alwaysReported ? forHook(analysis, alwaysReported) : analysis;

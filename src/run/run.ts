@@ -50,14 +50,12 @@ export async function runProject({ linter, notes }: OpenProject, options: RunOpt
   const { project } = linter;
   const baseline = Baseline.of(linter, options);
   let baselineNotes: string[] = [];
-  const analyseAll = analyserFor(linter, options);
-  const analyse: Analyse = async (state) => {
-    const analysis = await analyseAll(state);
+  const analyse = analyserFor(linter, options, (analysis) => {
     if (!baseline || options.updateBaseline) return analysis;
     const narrowed = baseline.apply(analysis);
     baselineNotes = narrowed.notes;
     return narrowed.analysis;
-  };
+  });
 
   const unfixed = await analyse(project);
   let mended: Mended = { analysis: unfixed, applied: [], changes: new Map() };
@@ -77,10 +75,14 @@ export async function runProject({ linter, notes }: OpenProject, options: RunOpt
   };
 }
 
-function analyserFor(linter: Linter, { changedSince, hookFiles, cwd = "." }: RunOptions): Analyse {
-  if (changedSince === undefined) return (state) => linter.analyse(state);
+function analyserFor(
+  linter: Linter,
+  { changedSince, hookFiles, cwd = "." }: RunOptions,
+  unaccepted: (analysis: Analysis) => Analysis,
+): Analyse {
+  if (changedSince === undefined) return async (state) => unaccepted(await linter.analyse(state));
   const passed = hookFiles && new Set(hookFiles.map((file) => resolve(cwd, file)));
-  return onlyNew(linter, baseAt(linter.project, changedSince), passed);
+  return onlyNew(linter, baseAt(linter.project, changedSince), unaccepted, passed);
 }
 
 /** The same run, as if no fix had been made. */

@@ -175,3 +175,11 @@ describe("a baseline", () => {
     await expect(lint({ cwd, baseline: "b.json" })).rejects.toThrow("version must be 1");
   });
 });
+
+it("a baseline and --changed-since together still show a second fault like an old one", async () => {
+  const withArgs = (args) => `${podUsing("x").split("      envFrom")[0]}      args: [${args}]\n`;
+  const cwd = repository({ "pod.yaml": withArgs("1") });
+  kubemend(cwd, ["lint", "--baseline", "base.json", "--update-baseline"]);
+  writeFiles(cwd, { "pod.yaml": withArgs("1, 2") });
+  expect(found(await lint({ cwd, baseline: "base.json", changedSince: "HEAD" }))).toEqual(["pod.yaml wrong-type"]);
+});
