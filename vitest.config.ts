@@ -5,6 +5,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     // Tests share no module state, and importing the engine once per file would take most of the run.
     isolate: false,
+    // The default leaves a core idle, which on a small machine is half of them.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 180_000,
   },

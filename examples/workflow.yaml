@@ -17,7 +17,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - id: kubemend
-        uses: OWNER/kubemend@v0.1.0
+        uses: OWNER/kubemend@main
         with:
           suggest: true
           sarif-file: ${{ runner.temp }}/kubemend.sarif

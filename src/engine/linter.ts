@@ -1,6 +1,8 @@
+import { dirname } from "node:path";
 import type { Cluster } from "../cluster/cluster.js";
 import { ClusterMap, type FactOverrides } from "../cluster/facts.js";
 import type { Project } from "../discover/project.js";
+import { ancestors } from "../files/paths.js";
 import type { SourceFile } from "../files/source-file.js";
 import type { Resource } from "../kube/resource.js";
 import type { Failure, Unchecked } from "../model/report.js";
@@ -9,13 +11,14 @@ import { originOf } from "../sources/origin.js";
 import { emptyReading, type Reading } from "../sources/reading.js";
 import type { RenderOptions, RenderPlan } from "../sources/renderer.js";
 import { unique } from "../support/collections.js";
+import { lazy } from "../support/lazy.js";
 import { Catalog } from "./catalog.js";
 import { diagnose } from "./diagnose.js";
 import { type Diagnosis, mergeRepeats } from "./diagnosis.js";
 import type { RulePlan } from "./rule-settings.js";
 import { type RuleOutput, runRules } from "./run-rules.js";
 import { coveredInOthers } from "./sift.js";
-import { FileSource, isInputOf, type Source, SourceCache, type UnitSource } from "./source.js";
+import { FileSource, type Source, SourceCache, type UnitSource } from "./source.js";
 import { writePolicy } from "./write-policy.js";
 
 export interface LinterOptions extends FactOverrides, RenderOptions {
@@ -157,8 +160,8 @@ function repeatFilter(): (diagnosis: Diagnosis, cluster: Cluster) => boolean {
 }
 
 function unitFilter({ named }: Project): (source: UnitSource) => boolean {
-  const paths = [...named];
-  return ({ unit }) => unit.named || paths.some((path) => isInputOf(unit, path));
+  const namedOrAbove = lazy(() => new Set([...named, ...unique([...named].map(dirname)).flatMap(ancestors)]));
+  return ({ unit }) => unit.named || unit.inputs.some((input) => namedOrAbove().has(input));
 }
 
 function filesOf({ resources, documents }: Reading): string[] {

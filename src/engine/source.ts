@@ -66,7 +66,7 @@ function changesTo(unit: RenderUnit, store: FileStore): (SourceFile | string)[] 
   return [...store.overlay].filter(([path]) => isInputOf(unit, path)).map(([path, file]) => file ?? path);
 }
 
-export function isInputOf(unit: RenderUnit, path: string): boolean {
+function isInputOf(unit: RenderUnit, path: string): boolean {
   return unit.inputs.some((input) => isWithin(path, input));
 }
 

@@ -1,5 +1,4 @@
 import { writeFileSync } from "node:fs";
-import packageJson from "../../../package.json" with { type: "json" };
 import { CONFIG_NAME } from "../../config/load.js";
 import { NEWEST_RELEASE } from "../../kube/version.js";
 import { messageOf, UsageError } from "../../support/errors.js";
@@ -34,7 +33,7 @@ To check each commit, add this to .pre-commit-config.yaml:
 
 repos:
   - repo: https://github.com/OWNER/kubemend
-    rev: v${packageJson.version}
+    rev: main  # better, a commit: pre-commit autoupdate --bleeding-edge pins one
     hooks:
       - id: kubemend  # or kubemend-fix
 
@@ -49,7 +48,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
-      - uses: OWNER/kubemend@v${packageJson.version}
+      - uses: OWNER/kubemend@main
 `;
 
 export function initCommand(): number {
