@@ -4,10 +4,9 @@ import { describe, expect, it } from "vitest";
 import { formatPath } from "../../src/model/value.js";
 import { CONTROL_PLANE } from "../support/control-plane.js";
 import { lintFiles } from "../support/lint-files.js";
-import { describeWith, ROOT } from "../support/requirements.js";
+import { describeWith, SERVER_FIXTURES } from "../support/requirements.js";
 import { useServer } from "./verdicts.js";
 
-const FIXTURES = join(ROOT, "test/fixtures/apiserver");
 const config = { nodePortRange: "30000-32767" };
 
 /** Accepted by the server, though they certainly cannot work, and the rule that says so. */
@@ -19,14 +18,19 @@ const WITHOUT_OBJECT = ["yaml-only-comments"];
 /** The text has no field of that spelling, so the finding is at the key as it is written. */
 const REPORTED_AT = { "yaml-wrong-case-kind-key": "Kind" };
 
-const fixtures = readFileSync(join(FIXTURES, "verdicts.tsv"), "utf8")
+const fixtures = readFileSync(join(SERVER_FIXTURES, "verdicts.tsv"), "utf8")
   .trim()
   .split("\n")
   .slice(1)
   .map((row) => {
     const [name, verdict, serverField] = row.split("\t");
     const field = REPORTED_AT[name] ?? serverField;
-    return { name, verdict, field, files: { "a.yaml": readFileSync(join(FIXTURES, verdict, `${name}.yaml`), "utf8") } };
+    return {
+      name,
+      verdict,
+      field,
+      files: { "a.yaml": readFileSync(join(SERVER_FIXTURES, verdict, `${name}.yaml`), "utf8") },
+    };
   });
 const accepted = fixtures.filter(({ verdict }) => verdict === "accepted");
 const rejected = fixtures.filter(({ name, verdict }) => verdict === "rejected" && !WITHOUT_OBJECT.includes(name));

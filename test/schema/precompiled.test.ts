@@ -12,16 +12,15 @@ import { builtInSchema } from "../../src/schema/built-in.js";
 import { kindEntry } from "../../src/schema/catalog.js";
 import { validatorFile } from "../../src/schema/precompiled.js";
 import { validate } from "../../src/schema/validate.js";
-import { ROOT } from "../support/requirements.js";
+import { SERVER_FIXTURES } from "../support/requirements.js";
 import { scratch } from "../support/scratch.js";
 
-const FIXTURES = join(ROOT, "test/fixtures/apiserver");
 const VALUES = [null, "", "x", "Always", 0, 1.5, 2 ** 31, true, [], [null], [""], [{}], {}, { a: 1 }, { a: null }];
 
 const objects = ["accepted", "rejected"].flatMap((folder) =>
-  readdirSync(join(FIXTURES, folder))
+  readdirSync(join(SERVER_FIXTURES, folder))
     .filter((name) => !name.startsWith("yaml-"))
-    .map((name) => load(readFileSync(join(FIXTURES, folder, name), "utf8"))),
+    .map((name) => load(readFileSync(join(SERVER_FIXTURES, folder, name), "utf8"))),
 );
 
 const rootOf = (value) => new Resource(value, { via: "plain" }, new Map()).root;

@@ -4,6 +4,7 @@ import { describe, it } from "vitest";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const CORPUS = resolve(ROOT, "../shared/corpus");
+export const SERVER_FIXTURES = join(ROOT, "test/fixtures/apiserver");
 
 const isInstalled = (program) =>
   (process.env.PATH ?? "").split(delimiter).some((dir) => existsSync(join(dir, program)));

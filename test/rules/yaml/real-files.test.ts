@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { RULE_FAMILIES } from "../../../rules/registry.js";
 import { lintFiles } from "../../support/lint-files.js";
-import { CORPUS, describeWith, ROOT } from "../../support/requirements.js";
+import { CORPUS, describeWith, SERVER_FIXTURES } from "../../support/requirements.js";
 
 const rules = RULE_FAMILIES.YAML.map(({ id }) => id);
-const FIXTURES = join(ROOT, "test/fixtures/apiserver");
 
 async function findingsIn(folder, file, fix = undefined) {
   const text = `\n${readFileSync(join(folder, file), "utf8")}`; // the harness drops one leading newline
@@ -16,10 +15,10 @@ async function findingsIn(folder, file, fix = undefined) {
 
 async function rulesByFile(verdict) {
   const found = {};
-  for (const file of readdirSync(join(FIXTURES, verdict)).filter((name) => name.startsWith("yaml-"))) {
-    const findings = await findingsIn(join(FIXTURES, verdict), file);
+  for (const file of readdirSync(join(SERVER_FIXTURES, verdict)).filter((name) => name.startsWith("yaml-"))) {
+    const findings = await findingsIn(join(SERVER_FIXTURES, verdict), file);
     if (findings.length > 0) found[file.replace(/^yaml-|\.\w+$/g, "")] = findings.map(({ rule }) => rule).join();
-    expect(await findingsIn(join(FIXTURES, verdict), file, "unsafe"), file).toEqual([]);
+    expect(await findingsIn(join(SERVER_FIXTURES, verdict), file, "unsafe"), file).toEqual([]);
   }
   return found;
 }
