@@ -1,3 +1,4 @@
+import { EMBEDDED, INT_OR_STRING, KEEPS_UNKNOWN_FIELDS } from "../kube/crd.js";
 import { childOf, isMap, isOpen, Unknown, type Value, type ValueMap, valueAt } from "../model/value.js";
 import { lazy } from "../support/lazy.js";
 import { PastLimit } from "../support/limit.js";
@@ -44,7 +45,7 @@ export class JsonSchemaReader {
   }
 
   private readKeywords(source: ValueMap, dialect: Dialect): Schema {
-    const keepsUnknown = isSet(source["x-kubernetes-preserve-unknown-fields"]);
+    const keepsUnknown = isSet(source[KEEPS_UNKNOWN_FIELDS]);
     const { properties, additionalProperties, items } = source;
     // An object uses a small part of a large CRD, so fields are read when they are reached.
     const fields = lazy(() =>
@@ -58,8 +59,7 @@ export class JsonSchemaReader {
         ? !keepsUnknown && !isSet(additionalProperties)
         : additionalProperties === false && !source.patternProperties;
     // A list that keeps unknown fields passes that on to its items.
-    const itemSource =
-      keepsUnknown && isMap(items) ? { ...items, "x-kubernetes-preserve-unknown-fields": true } : items;
+    const itemSource = keepsUnknown && isMap(items) ? { ...items, [KEEPS_UNKNOWN_FIELDS]: true } : items;
 
     const schema: Schema = {
       types: typesOf(source),
@@ -78,7 +78,7 @@ export class JsonSchemaReader {
       items: itemSource === undefined ? undefined : this.read(itemSource, dialect),
       constraints: this.constraintsOf(source),
     };
-    if (source["x-kubernetes-embedded-resource"] !== true) return schema;
+    if (source[EMBEDDED] !== true) return schema;
     return { ...this.asObject(schema), required: ["apiVersion", "kind", ...(schema.required ?? [])] };
   }
 
@@ -111,7 +111,7 @@ export class JsonSchemaReader {
 
   private constraintsOf(source: ValueMap): Constraints | undefined {
     const branches = (list: Value | undefined) => knownList(list)?.map((branch) => this.read(branch, "plain"));
-    const isIntOrString = source["x-kubernetes-int-or-string"] === true;
+    const isIntOrString = source[INT_OR_STRING] === true;
     const demands: Omit<Constraints, "defaulted"> = {
       ...Object.fromEntries(COUNTS.filter((key) => typeof source[key] === "number").map((key) => [key, source[key]])),
       minimum: boundOf(source.minimum, source.exclusiveMinimum),
@@ -138,7 +138,7 @@ function isSet(value: Value | undefined): boolean {
 }
 
 function typesOf(source: ValueMap): readonly JsonType[] | undefined {
-  if (source["x-kubernetes-int-or-string"] === true) return ["integer", "string"];
+  if (source[INT_OR_STRING] === true) return ["integer", "string"];
   // Converted schemas spell int-or-string as a choice between bare types.
   const choices = knownList(source.oneOf)?.map((branch) => childOf(branch, "type"));
   const names = [source.type ?? (choices?.every(Boolean) ? choices.flat() : [])].flat();

@@ -1,12 +1,12 @@
+import { APPROVAL, KEEPS_UNKNOWN_FIELDS } from "../../../src/kube/crd.js";
 import { type Field, set } from "../../../src/rule.js";
 import type { Migration } from "./migration.js";
-import { KEEPS_UNKNOWN_FIELDS, makeStructural } from "./structural-schema.js";
+import { makeStructural } from "./structural-schema.js";
 
 /** What v1beta1 could say once for all versions. */
 const SHARED_FIELDS = ["version", "validation", "subresources", "additionalPrinterColumns"];
 
 const PROTECTED_GROUP = /(?:^|\.)(?:k8s|kubernetes)\.io$/;
-const APPROVAL = "api-approved.kubernetes.io";
 
 export function migrateCrd(migration: Migration): void {
   const spec = migration.resource.at("spec");

@@ -1,8 +1,7 @@
+import { INT_OR_STRING, KEEPS_UNKNOWN_FIELDS } from "../../../src/kube/crd.js";
 import { type Field, formatPath, set, type Value } from "../../../src/rule.js";
 import type { Migration } from "./migration.js";
 
-export const KEEPS_UNKNOWN_FIELDS = "x-kubernetes-preserve-unknown-fields";
-const INT_OR_STRING = "x-kubernetes-int-or-string";
 const JUNCTORS = ["allOf", "anyOf", "oneOf", "not"];
 /** Inside a junctor a schema may only validate values; it may not say what they are. */
 const DESCRIBES = /^(?:type|description|title|default|additionalProperties|nullable|x-kubernetes-.*)$/;

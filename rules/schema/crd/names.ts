@@ -1,9 +1,9 @@
+import { APPROVAL } from "../../../src/kube/crd.js";
 import { isDns1035Label, isDnsSubdomain } from "../../../src/kube/names.js";
 import type { Field, Resource } from "../../../src/rule.js";
 import { nameOf } from "../../../src/schema/describe.js";
 import { type Report, setTo } from "./remedies.js";
 
-const APPROVAL = "api-approved.kubernetes.io";
 const LABEL_SYNTAX = "start with a letter and hold at most 63 lower-case letters, digits and dashes";
 
 export function checkNames(crd: Resource, report: Report): void {

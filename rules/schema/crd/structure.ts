@@ -1,9 +1,10 @@
+import { EMBEDDED, INT_OR_STRING, KEEPS_UNKNOWN_FIELDS } from "../../../src/kube/crd.js";
 import { type Field, isMap, type Remedy, remove, set } from "../../../src/rule.js";
 import { nameOf } from "../../../src/schema/describe.js";
 import { checkDefault, checkPattern } from "./keywords.js";
 import { checkListType, checkMapType } from "./list-types.js";
 import { drop, type Report, setTo } from "./remedies.js";
-import { checkType, EMBEDDED, INT_OR_STRING, isIntOrStringChoice, PRESERVE, reportNotASchema, TYPES } from "./types.js";
+import { checkType, isIntOrStringChoice, reportNotASchema, TYPES } from "./types.js";
 
 const UNSUPPORTED = new Set([
   "$ref",
@@ -46,7 +47,11 @@ function checkNode(node: Field, report: Report): void {
   const { type } = keywords;
   if (typeof type !== "string" || !TYPES.includes(type)) checkType(node, report);
   if (type === "array" && node.at("items").absent) {
-    const remedy = setTo(node.at("items"), { [PRESERVE]: true }, { unsafe: "The list's items may be anything." });
+    const remedy = setTo(
+      node.at("items"),
+      { [KEEPS_UNKNOWN_FIELDS]: true },
+      { unsafe: "The list's items may be anything." },
+    );
     report({ at: node.at("items"), message: `${nameOf(node)} is an array, so it needs items`, ...remedy });
   }
   for (const key of Object.keys(keywords)) {
@@ -87,9 +92,9 @@ function checkKeyword(node: Field, keyword: Field, report: Report): void {
     case EMBEDDED:
       if (keyword.boolean) checkEmbedded(node, report);
       break;
-    case PRESERVE:
+    case KEEPS_UNKNOWN_FIELDS:
       if (keyword.boolean === false)
-        report({ at: keyword, message: `${PRESERVE} must be true or left out`, ...drop(keyword) });
+        report({ at: keyword, message: `${KEEPS_UNKNOWN_FIELDS} must be true or left out`, ...drop(keyword) });
       else if (keyword.boolean && node.at(INT_OR_STRING).boolean) {
         report({ at: keyword, message: "an int-or-string has no fields to preserve", ...drop(keyword) });
       }
@@ -153,9 +158,9 @@ function checkEmbedded(node: Field, report: Report): void {
   if (type.string && type.string !== "object") {
     report({ at: type, message: "an embedded resource must have type object", ...setTo(type, "object") });
   }
-  if (node.at(PRESERVE).absent && node.at("properties").absent) {
-    const message = `an embedded resource needs properties or ${PRESERVE}`;
-    report({ at: node.at(PRESERVE), message, ...setTo(node.at(PRESERVE), true) });
+  if (node.at(KEEPS_UNKNOWN_FIELDS).absent && node.at("properties").absent) {
+    const message = `an embedded resource needs properties or ${KEEPS_UNKNOWN_FIELDS}`;
+    report({ at: node.at(KEEPS_UNKNOWN_FIELDS), message, ...setTo(node.at(KEEPS_UNKNOWN_FIELDS), true) });
   }
   checkObjectFields(node, report);
 }
@@ -200,7 +205,7 @@ function checkBranch(branch: Field, report: Report): void {
       const remedy = /^(title|description)$/.test(key)
         ? drop(keyword)
         : {
-            noFix: `Move ${key} out to the field's own schema, or use ${INT_OR_STRING} or ${PRESERVE} for a field of several types.`,
+            noFix: `Move ${key} out to the field's own schema, or use ${INT_OR_STRING} or ${KEEPS_UNKNOWN_FIELDS} for a field of several types.`,
           };
       report({ at: keyword, underline: "key", message, ...remedy });
     } else if (key === "items" || key === "not") checkBranch(keyword, report);

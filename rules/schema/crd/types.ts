@@ -1,10 +1,7 @@
+import { EMBEDDED, INT_OR_STRING, KEEPS_UNKNOWN_FIELDS } from "../../../src/kube/crd.js";
 import { type Field, listWords, nearestWord, type Remedy } from "../../../src/rule.js";
 import { nameOf } from "../../../src/schema/describe.js";
 import { type Report, setTo } from "./remedies.js";
-
-export const PRESERVE = "x-kubernetes-preserve-unknown-fields";
-export const INT_OR_STRING = "x-kubernetes-int-or-string";
-export const EMBEDDED = "x-kubernetes-embedded-resource";
 
 export const TYPES = ["array", "boolean", "integer", "number", "object", "string"];
 const TYPE_ALIASES: ReadonlyMap<string, string> = new Map([
@@ -39,7 +36,8 @@ export function checkType(node: Field, report: Report): void {
     return;
   }
   const isExcused =
-    [PRESERVE, INT_OR_STRING].some((key) => node.at(key).booleanOr(false) !== false) && !node.at(EMBEDDED).boolean;
+    [KEEPS_UNKNOWN_FIELDS, INT_OR_STRING].some((key) => node.at(key).booleanOr(false) !== false) &&
+    !node.at(EMBEDDED).boolean;
   if (type.stringOr("") !== "" || isExcused || node.at("$ref").present) return;
   report({
     at: type,
@@ -62,7 +60,7 @@ function supplyType(node: Field): Remedy {
   )
     return setTo(type, "string");
   if (samples.length > 0 && samples.every((sample) => sample.boolean !== undefined)) return setTo(type, "boolean");
-  return setTo(node.at(PRESERVE), true, { unsafe: "The field takes any value, unchecked." });
+  return setTo(node.at(KEEPS_UNKNOWN_FIELDS), true, { unsafe: "The field takes any value, unchecked." });
 }
 
 /** `anyOf: [{type: integer}, {type: string}]`, alone or first in an `allOf`, is the one place for a type in a branch. */
