@@ -14,7 +14,7 @@ export {
   set,
   unquote,
 } from "./model/edit.js";
-export { hasPlaceholder, isBase64Placeholder } from "./model/placeholder.js";
+export { hasPlaceholder, isBase64Placeholder, isTemplatedKey } from "./model/placeholder.js";
 export type { Severity } from "./model/report.js";
 export { formatPath, HOLE, isMap, type Path, sameValue, Unknown, type Value, type ValueMap } from "./model/value.js";
 export {

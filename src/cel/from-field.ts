@@ -1,6 +1,6 @@
 import type { Field } from "../model/field.js";
-import { hasPlaceholder } from "../model/placeholder.js";
-import { HOLE, type Scalar, setKey, Unknown, type Value, type ValueMap } from "../model/value.js";
+import { isTemplatedKey } from "../model/placeholder.js";
+import { type Scalar, setKey, Unknown, type Value, type ValueMap } from "../model/value.js";
 import { lazy } from "../support/lazy.js";
 import { spend, spendOnText } from "./meter.js";
 import { fail, TEMPLATED, Undecided } from "./signals.js";
@@ -39,7 +39,7 @@ export function mapFromField(
   const slots = new Map<MapKey, Slot>();
   let open = field.open;
   for (const [key, child] of field.entries()) {
-    if (key.includes(HOLE) || hasPlaceholder(key)) open = true;
+    if (isTemplatedKey(key)) open = true;
     else if (keepsNulls || !child.absent)
       slots.set(
         key,

@@ -1,6 +1,5 @@
 import type { Field } from "../model/field.js";
-import { hasPlaceholder } from "../model/placeholder.js";
-import { HOLE } from "../model/value.js";
+import { isTemplatedKey } from "../model/placeholder.js";
 import { both, every, not, type Truth } from "../support/truth.js";
 
 /** Whether `labels` hold every entry of `matchLabels`. An empty map matches anything. */
@@ -46,14 +45,10 @@ export function matchExpression(expression: Field, labels: Field): Truth {
 }
 
 function labelAt(labels: Field, key: string | undefined): Field | undefined {
-  if (key === undefined || isTemplated(key) || (labels.present && !labels.isMap)) return undefined;
+  if (key === undefined || isTemplatedKey(key) || (labels.present && !labels.isMap)) return undefined;
   const label = labels.at(key);
   // A key that is itself a placeholder may turn out to be the one that is wanted.
-  return label.absent && labels.entries().some(([other]) => isTemplated(other)) ? undefined : label;
-}
-
-function isTemplated(key: string): boolean {
-  return key.includes(HOLE) || hasPlaceholder(key);
+  return label.absent && labels.entries().some(([other]) => isTemplatedKey(other)) ? undefined : label;
 }
 
 function exists(label: Field): Truth {

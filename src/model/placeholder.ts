@@ -30,3 +30,8 @@ export function isBase64Placeholder(text: string): boolean {
 export function maskPlaceholders(text: string): string {
   return text.replace(PLACEHOLDER, HOLE);
 }
+
+/** Whether a template or a deploy script writes part of a map's key. */
+export function isTemplatedKey(key: string): boolean {
+  return key.includes(HOLE) || hasPlaceholder(key);
+}

@@ -1,4 +1,4 @@
-import { type Field, HOLE, hasPlaceholder, listWords } from "../rule.js";
+import { type Field, isTemplatedKey, listWords } from "../rule.js";
 import { NODE_NAME } from "./labels.js";
 
 /** A condition on one node label: what a pod asks for, or what a pool says of its nodes. */
@@ -34,8 +34,7 @@ export function labelIs(key: string, value: string | undefined, field?: Field): 
 /** The entries of a `nodeSelector` or of a map of labels. */
 export function readLabelMap(map: Field): Requirement[] {
   return map.entries().map(([key, value]) => {
-    if (key.includes(HOLE) || hasPlaceholder(key))
-      return { key: undefined, operator: undefined, values: [], field: value };
+    if (isTemplatedKey(key)) return { key: undefined, operator: undefined, values: [], field: value };
     return labelIs(key, value.stringOr(""), value);
   });
 }

@@ -1,6 +1,6 @@
 import type { Field } from "../kube/resource.js";
 import { Field as GenericField } from "../model/field.js";
-import { hasPlaceholder } from "../model/placeholder.js";
+import { isTemplatedKey } from "../model/placeholder.js";
 import { HOLE, isMap, sameValue, Unknown, type Value, type ValueMap } from "../model/value.js";
 import { memoize } from "../support/lazy.js";
 import { listWords } from "../support/words.js";
@@ -121,7 +121,7 @@ function isUnsetInGo(field: Field, owner: Schema): boolean {
 
 /** A key that may stand for any field: a template expression, a placeholder, or a directive of a merge patch. */
 function isComputedKey(key: string): boolean {
-  return key.includes(HOLE) || hasPlaceholder(key) || PATCH_DIRECTIVE.test(key);
+  return isTemplatedKey(key) || PATCH_DIRECTIVE.test(key);
 }
 
 /** A key that a template, Kustomize or SOPS consumes before the server sees the object. */

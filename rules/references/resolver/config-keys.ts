@@ -1,4 +1,4 @@
-import { type Field, HOLE, hasPlaceholder, memoize, type Resource } from "../../../src/rule.js";
+import { type Field, isTemplatedKey, memoize, type Resource } from "../../../src/rule.js";
 import { hasAnnotation } from "./makers.js";
 
 const FILLED_BY_CONTROLLER = /generat|replicat|reflect|inject|sealedsecrets|service-account\.name/;
@@ -16,7 +16,7 @@ const showsAllKeys = memoize((holder: Resource) => {
   return (
     keys.length > 0 &&
     dataOf(holder).every((data) => data.closed) &&
-    !keys.some((key) => key.includes(HOLE) || hasPlaceholder(key)) &&
+    !keys.some(isTemplatedKey) &&
     !hasAnnotation(holder.at("metadata"), FILLED_BY_CONTROLLER)
   );
 });

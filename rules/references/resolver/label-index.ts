@@ -1,5 +1,5 @@
 import type { Cluster, Field, Resource, ResourceSet } from "../../../src/rule.js";
-import { HOLE, hasPlaceholder, lazy, memoize, WORKLOADS } from "../../../src/rule.js";
+import { isTemplatedKey, lazy, memoize, WORKLOADS } from "../../../src/rule.js";
 import { type Namespace, NamespacedIndex, namespaceOf, within } from "./namespaced-index.js";
 import { NearNames } from "./near-names.js";
 import { type Equality, equalityOf, type Requirement, type Selection } from "./selection.js";
@@ -71,7 +71,7 @@ export class LabelIndex {
   private add(item: Labelled): void {
     let isCertain = item.labels.closed;
     for (const [key, { string }] of item.labels.entries()) {
-      if (string === undefined || key.includes(HOLE) || hasPlaceholder(key)) isCertain = false;
+      if (string === undefined || isTemplatedKey(key)) isCertain = false;
       const values = this.byKey.get(key) ?? new NamespacedIndex();
       this.byKey.set(key, values);
       if (string !== undefined) values.add(string, item);

@@ -1,6 +1,7 @@
 import {
   type Cluster,
   type Field,
+  isTemplatedKey,
   listWords,
   nearestWord,
   type Problem,
@@ -12,7 +13,7 @@ import {
 } from "../../../src/rule.js";
 import { schemaFaults } from "../../../src/schema/schema-of.js";
 import { type Gate, isDeclared, isEnabled } from "./feature-gates.js";
-import { isEmpty, isMissing, isSet, isTemplatedKey, isUnset, nameOf, sibling, textOf } from "./fields.js";
+import { isEmpty, isMissing, isSet, isUnset, nameOf, sibling, textOf } from "./fields.js";
 import { removal, removalOfCopy, safeFix, setting, unsafeFix } from "./remedies.js";
 import { mended, PORT_NAME, type Syntax } from "./syntaxes.js";
 

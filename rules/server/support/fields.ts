@@ -1,4 +1,4 @@
-import { type Field, HOLE, hasPlaceholder, type Pod, type Resource } from "../../../src/rule.js";
+import type { Field, Pod, Resource } from "../../../src/rule.js";
 
 /** Certainly not written. Under a parent of the wrong type the fault is that type, so nothing is missing there. */
 export function isMissing(field: Field): boolean {
@@ -25,10 +25,6 @@ export function isSet(field: Field): boolean {
 /** A string as the server reads it: a null list entry is an empty one. */
 export function textOf(field: Field): string | undefined {
   return typeof field.key === "number" && field.raw === null && field.absent ? "" : field.string;
-}
-
-export function isTemplatedKey(key: string): boolean {
-  return key.includes(HOLE) || hasPlaceholder(key);
 }
 
 /** What a message calls the field: its key, or "finalizers entry". */

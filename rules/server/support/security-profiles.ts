@@ -1,6 +1,6 @@
-import { type Field, nearestWord, type Pod, rename } from "../../../src/rule.js";
+import { type Field, isTemplatedKey, nearestWord, type Pod, rename } from "../../../src/rule.js";
 import type { Checker } from "./checker.js";
-import { containerNames, isTemplatedKey } from "./fields.js";
+import { containerNames } from "./fields.js";
 import { removal, unsafeFix } from "./remedies.js";
 import { RELATIVE_PATH, type Syntax } from "./syntaxes.js";
 

@@ -1,5 +1,5 @@
 import { isLabelKey, isLabelValue } from "../../kube/names.js";
-import { type Field, HOLE, hasPlaceholder } from "../../rule.js";
+import { type Field, isTemplatedKey } from "../../rule.js";
 import { EFFECTS, type Taint } from "../taint.js";
 
 /** A place where an object lists taints. */
@@ -51,7 +51,7 @@ function readItem(field: Field): WrittenTaint {
 
 function readMapEntry(key: string, field: Field): WrittenTaint {
   const text = textOf(field);
-  if (text === undefined || key.includes(HOLE) || hasPlaceholder(key)) return unknownTaint(field);
+  if (text === undefined || isTemplatedKey(key)) return unknownTaint(field);
   const colon = text.lastIndexOf(":");
   return { field, key, value: text.slice(0, Math.max(colon, 0)), effect: text.slice(colon + 1) };
 }
