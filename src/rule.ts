@@ -29,6 +29,7 @@ export {
   type TextContext,
   type TextProblem,
 } from "./rule/definition.js";
+export { safeFix, unsafeFix } from "./rule/remedies.js";
 export { addTo, groupBy, unique } from "./support/collections.js";
 export { lazy, memoize } from "./support/lazy.js";
 export { capitalise, count, editsBetween, listWords, nearestWord } from "./support/words.js";

@@ -3,7 +3,7 @@ import { virtualNodesOf } from "../../src/placement/liqo.js";
 import { needsOf } from "../../src/placement/needs.js";
 import { LIQO_TAINT } from "../../src/placement/pools/virtual.js";
 import { matchesTaint } from "../../src/placement/taint.js";
-import { defineRule } from "../../src/rule.js";
+import { defineRule, safeFix } from "../../src/rule.js";
 import { excludeVirtualNodes, landsNow, strandingNodes } from "./virtual-node-exclusion.js";
 
 export default defineRule({
@@ -63,7 +63,7 @@ spec:
       message: `this toleration covers Liqo's taint ${LIQO_TAINT.key}, so the DaemonSet gets a pod on ${where} that stays Pending`,
       related: poolEvidence(node),
       ...(edits
-        ? { fix: { title: "Keep it off Liqo virtual nodes", safety: "safe", edits } }
+        ? safeFix("Keep it off Liqo virtual nodes", ...edits)
         : {
             noFix: "Add liqo.io/type NotIn [virtual-node] to every term of the node affinity that the template writes.",
           }),

@@ -1,4 +1,4 @@
-import { defineRule, nearestWord, type Remedy, remove, set } from "../../src/rule.js";
+import { defineRule, nearestWord, type Remedy, remove, safeFix, set } from "../../src/rule.js";
 import { describeEnum, nameOf } from "../../src/schema/describe.js";
 import type { Place } from "../../src/schema/fault.js";
 import { schemaFaults } from "../../src/schema/schema-of.js";
@@ -41,7 +41,7 @@ spec:
 function mend({ field, schema, parent }: Place): Remedy {
   const text = field.raw ?? "";
   if (text === "" && !parent?.schema.required?.includes(String(field.key))) {
-    return { fix: { title: "Remove the empty value", safety: "safe", edits: [remove(field)] } };
+    return safeFix("Remove the empty value", remove(field));
   }
   const searched = schema.enum && schema.enum.length <= MAX_SEARCHED ? schema.enum : [];
   const values = searched.filter((value) => typeof value === "string").filter(Boolean);

@@ -7,6 +7,7 @@ import {
   type Problem,
   type Remedy,
   remove,
+  safeFix,
   set,
 } from "../../src/rule.js";
 import { describeEnum, describeType, nameOf } from "../../src/schema/describe.js";
@@ -119,7 +120,5 @@ function supply({ field, schema }: Place): Remedy {
     const contents = schema.required?.length ? ` with ${listWords(schema.required)}` : "";
     return { noFix: `Set ${nameOf(field)} to ${expected}${contents}.` };
   }
-  return {
-    fix: { title: `Set ${nameOf(field)} to ${describeEnum(schema)}`, safety: "safe", edits: [set(field, only)] },
-  };
+  return safeFix(`Set ${nameOf(field)} to ${describeEnum(schema)}`, set(field, only));
 }

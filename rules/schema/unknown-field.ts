@@ -11,6 +11,7 @@ import {
   remove,
   rename,
   type Safety,
+  safeFix,
   sameValue,
 } from "../../src/rule.js";
 import { nameOf, pathFrom } from "../../src/schema/describe.js";
@@ -167,7 +168,7 @@ function respell(stray: Field, target: Field, evident: boolean): Remedy {
     return { fix: { title: `Rename to ${nameOf(target)}`, safety: safetyOf([target], evident), edits } };
   }
   if (stray.raw === null || sameValue(stray.raw, target.raw)) {
-    return { fix: { title: `Remove ${nameOf(stray)}`, safety: "safe", edits: [remove(stray)] } };
+    return safeFix(`Remove ${nameOf(stray)}`, remove(stray));
   }
   return { noFix: `Merge ${nameOf(stray)} into ${nameOf(target)}, which is also set.` };
 }

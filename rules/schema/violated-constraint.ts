@@ -1,4 +1,4 @@
-import { defineRule, type Remedy, remove, sameValue, set } from "../../src/rule.js";
+import { defineRule, type Remedy, remove, safeFix, sameValue, set } from "../../src/rule.js";
 import { nameOf } from "../../src/schema/describe.js";
 import type { Violation } from "../../src/schema/fault.js";
 import { schemaFaults } from "../../src/schema/schema-of.js";
@@ -53,7 +53,7 @@ shards: 0
 function mend({ field, nearest, repeats }: Violation): Remedy {
   if (repeats) {
     return sameValue(field.raw, repeats.raw) && field.certain
-      ? { fix: { title: "Remove the repeat", safety: "safe", edits: [remove(field)] } }
+      ? safeFix("Remove the repeat", remove(field))
       : { noFix: "Merge the two items, or give one of them another key." };
   }
   if (nearest === undefined) return { noFix: `Choose a value for ${nameOf(field)} that its schema allows.` };

@@ -1,6 +1,6 @@
-import { type Field, listWords, set } from "../../src/rule.js";
+import { type Field, listWords, set, unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { containerSettings, nameOf, removeFrom, unsafeFix } from "./pod-settings.js";
+import { containerSettings, nameOf, removeFrom } from "./pod-settings.js";
 
 const BASELINE = [
   "AUDIT_WRITE",

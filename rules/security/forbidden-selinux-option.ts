@@ -1,6 +1,6 @@
-import { listWords } from "../../src/rule.js";
+import { listWords, unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { allSettings, nameOf, removeFrom, unsafeFix } from "./pod-settings.js";
+import { allSettings, nameOf, removeFrom } from "./pod-settings.js";
 
 const CONTAINER_TYPES = ["container_t", "container_init_t", "container_kvm_t"];
 const ENGINE_TYPE_SINCE = 31;

@@ -1,6 +1,5 @@
-import { type Field, type Remedy, remove, set } from "../../src/rule.js";
+import { type Field, type Remedy, remove, set, unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { unsafeFix } from "./pod-settings.js";
 
 const DIRECT_STORAGE = new Set([
   "awsElasticBlockStore",

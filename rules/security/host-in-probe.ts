@@ -1,7 +1,7 @@
 import { handlersOf } from "../../src/kube/handlers.js";
-import { remove } from "../../src/rule.js";
+import { remove, unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { nameOf, unsafeFix } from "./pod-settings.js";
+import { nameOf } from "./pod-settings.js";
 
 export default defineControl({
   id: "host-in-probe",

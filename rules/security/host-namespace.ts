@@ -1,6 +1,5 @@
-import { remove } from "../../src/rule.js";
+import { remove, unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { unsafeFix } from "./pod-settings.js";
 
 const SHARED = { hostNetwork: "network", hostPID: "processes", hostIPC: "IPC namespace" };
 

@@ -1,4 +1,4 @@
-import { type Edit, type Field, type Pod, type Remedy, remove } from "../../src/rule.js";
+import { type Edit, type Field, type Pod, remove } from "../../src/rule.js";
 
 /** One setting of a security context. */
 export interface Setting {
@@ -20,10 +20,6 @@ export function allSettings(pod: Pod, ...path: string[]): Setting[] {
 export function nameOf(owner: Field): string {
   if (typeof owner.key !== "number") return "the pod";
   return owner.at("name").present ? `container ${owner.at("name").shown}` : "a container";
-}
-
-export function unsafeFix(title: string, risk: string, ...edits: Edit[]): Remedy {
-  return { fix: { title, safety: { unsafe: risk }, edits } };
 }
 
 /** Removes children of one collection, and the collection itself if nothing else is in it. */

@@ -1,6 +1,6 @@
-import { type Edit, type Field, set } from "../../src/rule.js";
+import { type Edit, type Field, set, unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { containerSettings, nameOf, unsafeFix } from "./pod-settings.js";
+import { containerSettings, nameOf } from "./pod-settings.js";
 
 export default defineControl({
   id: "privileged-container",

@@ -1,5 +1,6 @@
+import { unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { allSettings, nameOf, removeSetting, unsafeFix } from "./pod-settings.js";
+import { allSettings, nameOf, removeSetting } from "./pod-settings.js";
 
 export default defineControl({
   id: "root-user",

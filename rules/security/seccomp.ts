@@ -1,5 +1,4 @@
-import { type Field, type Pod, type Remedy, remove, set } from "../../src/rule.js";
-import { unsafeFix } from "./pod-settings.js";
+import { type Field, type Pod, type Remedy, remove, set, unsafeFix } from "../../src/rule.js";
 
 export const SECCOMP_FIELDS_SINCE = 19;
 export const SECCOMP_RISK = "System calls outside the container runtime's default profile start to fail.";

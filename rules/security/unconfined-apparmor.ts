@@ -1,6 +1,6 @@
-import { remove } from "../../src/rule.js";
+import { remove, unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { allSettings, nameOf, removeSetting, unsafeFix } from "./pod-settings.js";
+import { allSettings, nameOf, removeSetting } from "./pod-settings.js";
 
 const ANNOTATION = "container.apparmor.security.beta.kubernetes.io/";
 const CONFINED = /^(runtime\/default$|localhost\/)/;

@@ -1,6 +1,6 @@
-import { remove } from "../../src/rule.js";
+import { remove, unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { allSettings, nameOf, unsafeFix } from "./pod-settings.js";
+import { allSettings, nameOf } from "./pod-settings.js";
 import { SECCOMP_FIELDS_SINCE, SECCOMP_RISK, seccompAnnotation, useRuntimeDefault } from "./seccomp.js";
 
 export default defineControl({

@@ -1,6 +1,6 @@
-import { append, type Field, set } from "../../src/rule.js";
+import { append, type Field, set, unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { containerSettings, nameOf, unsafeFix } from "./pod-settings.js";
+import { containerSettings, nameOf } from "./pod-settings.js";
 
 export default defineControl({
   id: "undropped-capabilities",

@@ -1,5 +1,6 @@
+import { unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { containerSettings, nameOf, removeSetting, unsafeFix } from "./pod-settings.js";
+import { containerSettings, nameOf, removeSetting } from "./pod-settings.js";
 
 /** Before this version the restricted level had no control of its own, and shared the baseline's exemption. */
 const RESTRICTED_SINCE = 35;

@@ -1,6 +1,6 @@
-import { listWords } from "../../src/rule.js";
+import { listWords, unsafeFix } from "../../src/rule.js";
 import { defineControl } from "./control.js";
-import { removeFrom, unsafeFix } from "./pod-settings.js";
+import { removeFrom } from "./pod-settings.js";
 
 const SAFE_SINCE = new Map([
   ["kernel.shm_rmid_forced", 0],

@@ -1,6 +1,5 @@
-import { type Field, type Remedy, remove, sameValue } from "../../src/rule.js";
+import { type Field, type Remedy, remove, safeFix, sameValue, unsafeFix } from "../../src/rule.js";
 import { repeats } from "./support/checker.js";
-import { safeFix, unsafeFix } from "./support/remedies.js";
 import { podRule } from "./support/server-rule.js";
 
 export default podRule(

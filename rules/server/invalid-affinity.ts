@@ -1,10 +1,10 @@
 import { isLabelValue } from "../../src/kube/names.js";
-import { append, type Field, type Pod, remove } from "../../src/rule.js";
+import { append, type Field, type Pod, remove, unsafeFix } from "../../src/rule.js";
 import { type Checker, identity, repeats } from "./support/checker.js";
 import { isMissing, isSet } from "./support/fields.js";
 import { checkLabelSelector } from "./support/labels.js";
 import { checkNodeSelector, checkNodeSelectorTerm } from "./support/node-selector.js";
-import { removal, removalOfCopy, setting, unsafeFix } from "./support/remedies.js";
+import { removal, removalOfCopy, setting } from "./support/remedies.js";
 import { podRule } from "./support/server-rule.js";
 import { DNS_LABEL, LABEL_KEY, LABEL_VALUE } from "./support/syntaxes.js";
 

@@ -1,7 +1,7 @@
-import { type Field, type Pod, type Remedy, set } from "../../src/rule.js";
+import { type Field, type Pod, type Remedy, set, unsafeFix } from "../../src/rule.js";
 import { type Checker, identity, relatedTo, repeats } from "./support/checker.js";
 import { isInitContainer } from "./support/fields.js";
-import { freeName, removal, removalOfCopy, setting, unsafeFix } from "./support/remedies.js";
+import { freeName, removal, removalOfCopy, setting } from "./support/remedies.js";
 import { podRule } from "./support/server-rule.js";
 import { PORT_NAME } from "./support/syntaxes.js";
 

@@ -1,9 +1,9 @@
 import { PROBES } from "../../src/kube/handlers.js";
-import { type Field, nearestWord, type Pod, remove } from "../../src/rule.js";
+import { type Field, nearestWord, type Pod, remove, safeFix } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
 import { isInitContainer, isSet } from "./support/fields.js";
-import { freeName, removal, safeFix, setting } from "./support/remedies.js";
+import { freeName, removal, setting } from "./support/remedies.js";
 import { podRule } from "./support/server-rule.js";
 import { DNS_LABEL } from "./support/syntaxes.js";
 

@@ -1,7 +1,7 @@
-import { type Field, isTemplatedKey, move, nearestWord, type Remedy, rename, set } from "../../src/rule.js";
+import { type Field, isTemplatedKey, move, nearestWord, type Remedy, rename, set, unsafeFix } from "../../src/rule.js";
 import { checkBase64, isBase64 } from "./support/base64.js";
 import type { Checker } from "./support/checker.js";
-import { removal, unsafeFix } from "./support/remedies.js";
+import { removal } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 import { DATA_KEY } from "./support/syntaxes.js";
 

@@ -1,8 +1,8 @@
-import { append, type Field, move, type Remedy } from "../../src/rule.js";
+import { append, type Field, move, type Remedy, unsafeFix } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { checkFieldRef, checkResourceFieldRef, ENV_FIELD_PATHS } from "./support/downward-api.js";
 import { isSet, nameOf } from "./support/fields.js";
-import { removal, setting, unsafeFix } from "./support/remedies.js";
+import { removal, setting } from "./support/remedies.js";
 import { podRule } from "./support/server-rule.js";
 import { asPrefix, DATA_KEY, DNS_SUBDOMAIN, type Syntax } from "./support/syntaxes.js";
 

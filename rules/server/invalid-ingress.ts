@@ -1,10 +1,10 @@
-import { type Field, move, set } from "../../src/rule.js";
+import { type Field, move, safeFix, set } from "../../src/rule.js";
 import { IP_ADDRESS } from "./support/addresses.js";
 import type { Checker } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
 import { isMissing, isSet, isUnset } from "./support/fields.js";
 import { checkTypedReference } from "./support/references.js";
-import { removal, safeFix, setting } from "./support/remedies.js";
+import { removal, setting } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 import {
   ABSOLUTE_PATH,

@@ -1,9 +1,9 @@
 import { isDnsLabel } from "../../src/kube/names.js";
-import { type Field, set, unique } from "../../src/rule.js";
+import { type Field, safeFix, set, unique } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
 import { containerNames, isMissing, isSet, jobSpec } from "./support/fields.js";
-import { removal, safeFix, setting } from "./support/remedies.js";
+import { removal, setting } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 import { DOMAIN_PATH, LABEL_KEY, type Syntax } from "./support/syntaxes.js";
 

@@ -1,8 +1,8 @@
-import { type Field, move, type Pod } from "../../src/rule.js";
+import { type Field, move, type Pod, safeFix } from "../../src/rule.js";
 import { IP_ADDRESS } from "./support/addresses.js";
 import type { Checker } from "./support/checker.js";
 import { isSet, isUnset, jobSpec } from "./support/fields.js";
-import { removal, safeFix, setting } from "./support/remedies.js";
+import { removal, setting } from "./support/remedies.js";
 import { podRule } from "./support/server-rule.js";
 import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY } from "./support/syntaxes.js";
 

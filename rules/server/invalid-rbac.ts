@@ -1,8 +1,8 @@
-import { type Field, type Remedy, remove, unique } from "../../src/rule.js";
+import { type Field, type Remedy, remove, safeFix, unique } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { isSet, isUnset } from "./support/fields.js";
 import { checkLabelSelector } from "./support/labels.js";
-import { safeFix, setting } from "./support/remedies.js";
+import { setting } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 import { DNS_SUBDOMAIN, PATH_SEGMENT } from "./support/syntaxes.js";
 

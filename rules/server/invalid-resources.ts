@@ -1,10 +1,10 @@
 import { ONE_UNIT, parseQuantity, type Quantity } from "../../src/kube/quantity.js";
-import { type Field, isTemplatedKey, nearestWord, type Pod, type Remedy, rename } from "../../src/rule.js";
+import { type Field, isTemplatedKey, nearestWord, type Pod, type Remedy, rename, safeFix } from "../../src/rule.js";
 import { amountOf, checkNotNegative, checkWhole, lacksByteUnit } from "./support/amounts.js";
 import { type Checker, identity, repeats } from "./support/checker.js";
 import { isEnabled } from "./support/feature-gates.js";
 import { isInitContainer, isMissing, namesIn } from "./support/fields.js";
-import { removal, removalOfCopy, safeFix, setting } from "./support/remedies.js";
+import { removal, removalOfCopy, setting } from "./support/remedies.js";
 import { CONTAINER_RESOURCES, checkResourceName, isExtendedResource } from "./support/resource-names.js";
 import { podRule } from "./support/server-rule.js";
 import { DNS_LABEL, DNS_SUBDOMAIN } from "./support/syntaxes.js";

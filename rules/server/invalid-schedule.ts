@@ -1,8 +1,8 @@
-import { type Field, nearestWord, type Remedy, set } from "../../src/rule.js";
+import { type Field, nearestWord, type Remedy, safeFix, set } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { cronFault, cronFields, DESCRIPTORS } from "./support/cron.js";
 import { sibling } from "./support/fields.js";
-import { removal, safeFix, setting } from "./support/remedies.js";
+import { removal, setting } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 
 /** The tz database's own names of three letters. Node knows more, such as PST, which the server does not. */

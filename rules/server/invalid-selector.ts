@@ -1,9 +1,19 @@
 import { matchExpression, matchLabel } from "../../src/kube/selector.js";
-import { type Field, nearestWord, type Remedy, remove, rename, set, type ValueMap } from "../../src/rule.js";
+import {
+  type Field,
+  nearestWord,
+  type Remedy,
+  remove,
+  rename,
+  safeFix,
+  set,
+  unsafeFix,
+  type ValueMap,
+} from "../../src/rule.js";
 import { type Checker, relatedTo } from "./support/checker.js";
 import { isMissing, isSet, isUnset, jobSpec } from "./support/fields.js";
 import { checkLabelSelector, checkLabels } from "./support/labels.js";
-import { removal, safeFix, unsafeFix } from "./support/remedies.js";
+import { removal } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 
 /** Labels that change with each release, and so would break a selector, which cannot change. */

@@ -1,9 +1,9 @@
-import { type Field, remove } from "../../src/rule.js";
+import { type Field, remove, safeFix } from "../../src/rule.js";
 import { CIDR, familyOf, IP_ADDRESS, ROUTABLE_IP_ADDRESS } from "./support/addresses.js";
 import type { Checker } from "./support/checker.js";
 import { isSet, isUnset } from "./support/fields.js";
 import { checkLabels } from "./support/labels.js";
-import { removal, safeFix, setting } from "./support/remedies.js";
+import { removal, setting } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 import { checkNodePort, checkServicePorts } from "./support/service-ports.js";
 import { DNS_SUBDOMAIN, LABEL_KEY, type Syntax, toSubdomain } from "./support/syntaxes.js";

@@ -1,4 +1,4 @@
-import { type Field, move, WORKLOADS } from "../../src/rule.js";
+import { type Field, move, safeFix, WORKLOADS } from "../../src/rule.js";
 import { checkPositive } from "./support/amounts.js";
 import { type Checker, repeats } from "./support/checker.js";
 import { claimSpecs } from "./support/claims.js";
@@ -6,7 +6,7 @@ import { checkDataSources } from "./support/data-source.js";
 import { isMissing, isSet, isUnset, workloadSpec } from "./support/fields.js";
 import { checkLabelSelector } from "./support/labels.js";
 import { checkNodeSelector } from "./support/node-selector.js";
-import { removal, removalOfCopy, safeFix, setting } from "./support/remedies.js";
+import { removal, removalOfCopy, setting } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 import { ANNOTATION_KEY, DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY } from "./support/syntaxes.js";
 import { checkVolumeSource, SHARED_SOURCES } from "./support/volume-sources.js";

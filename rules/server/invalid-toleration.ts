@@ -1,7 +1,7 @@
-import { type Field, remove, set, WORKLOADS } from "../../src/rule.js";
+import { type Field, remove, safeFix, set, unsafeFix, WORKLOADS } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { isSet, isUnset } from "./support/fields.js";
-import { removal, safeFix, setting, unsafeFix } from "./support/remedies.js";
+import { removal, setting } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 import { LABEL_KEY, LABEL_VALUE } from "./support/syntaxes.js";
 

@@ -1,7 +1,7 @@
-import { type Field, type Pod, type Remedy, set } from "../../src/rule.js";
+import { type Field, type Pod, type Remedy, safeFix, set, unsafeFix } from "../../src/rule.js";
 import type { Checker } from "./support/checker.js";
 import { checkFileVolumes } from "./support/file-volumes.js";
-import { freeName, removal, safeFix, setting, unsafeFix } from "./support/remedies.js";
+import { freeName, removal, setting } from "./support/remedies.js";
 import { podRule } from "./support/server-rule.js";
 import { DNS_LABEL } from "./support/syntaxes.js";
 import { checkVolumeSource, SHARED_SOURCES } from "./support/volume-sources.js";

@@ -1,9 +1,9 @@
-import { type Field, set } from "../../src/rule.js";
+import { type Field, safeFix, set } from "../../src/rule.js";
 import { checkBase64 } from "./support/base64.js";
 import type { Checker } from "./support/checker.js";
 import { isSet } from "./support/fields.js";
 import { checkMatchConditions, checkMatching } from "./support/match-rules.js";
-import { safeFix, setting } from "./support/remedies.js";
+import { setting } from "./support/remedies.js";
 import { serverRule } from "./support/server-rule.js";
 import { DNS_1035_LABEL, DNS_SUBDOMAIN, type Syntax } from "./support/syntaxes.js";
 

@@ -1,5 +1,5 @@
 import { EMBEDDED, INT_OR_STRING, KEEPS_UNKNOWN_FIELDS } from "../../../src/kube/crd.js";
-import { type Field, isMap, type Remedy, remove, set } from "../../../src/rule.js";
+import { type Field, isMap, type Remedy, remove, safeFix, set } from "../../../src/rule.js";
 import { nameOf } from "../../../src/schema/describe.js";
 import { checkDefault, checkPattern } from "./keywords.js";
 import { checkListType, checkMapType } from "./list-types.js";
@@ -115,7 +115,7 @@ function checkAnywhere(keyword: Field, report: Report): void {
       /^(string|integer|number|boolean)$/.test(node.at("items", "type").string ?? "") &&
       node.at("x-kubernetes-list-type").absent;
     const edits = [remove(keyword), set(node.at("x-kubernetes-list-type"), "set")];
-    const asSet: Remedy = { fix: { title: "Make the list a set", safety: "safe", edits } };
+    const asSet: Remedy = safeFix("Make the list a set", ...edits);
     report({ at: keyword, message, ...(isSetLike ? asSet : drop(keyword, LOOSENS)) });
   } else if (
     UNSUPPORTED.has(key) &&

@@ -1,4 +1,4 @@
-import { type Field, listWords, remove, sameValue, set } from "../../../src/rule.js";
+import { type Field, listWords, remove, safeFix, sameValue, set } from "../../../src/rule.js";
 import { checkLabel } from "./names.js";
 import { drop, type Report, setTo } from "./remedies.js";
 
@@ -48,7 +48,7 @@ function reportRepeat(version: Field, first: Field, report: Report): void {
     message: `version ${version.at("name").shown} is listed twice`,
     related: [{ at: first.at("name"), message: "first listed here" }],
     ...(sameValue(version.raw, first.raw)
-      ? { fix: { title: "Remove the repeat", safety: "safe", edits: [remove(version)] } }
+      ? safeFix("Remove the repeat", remove(version))
       : { noFix: "Rename or remove one of the two versions." }),
   });
 }

@@ -1,7 +1,6 @@
-import { type Field, isBase64Placeholder, type Remedy, set } from "../../../src/rule.js";
+import { type Field, isBase64Placeholder, type Remedy, safeFix, set } from "../../../src/rule.js";
 import type { Checker } from "./checker.js";
 import { nameOf } from "./fields.js";
-import { safeFix } from "./remedies.js";
 
 /** As Go decodes it: the standard alphabet, padded, with line breaks ignored. */
 export function isBase64(text: string): boolean {

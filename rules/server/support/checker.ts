@@ -10,11 +10,13 @@ import {
   type RuleContext,
   remove,
   rename,
+  safeFix,
+  unsafeFix,
 } from "../../../src/rule.js";
 import { schemaFaults } from "../../../src/schema/schema-of.js";
 import { type Gate, isDeclared, isEnabled } from "./feature-gates.js";
 import { isEmpty, isMissing, isSet, isUnset, nameOf, sibling, textOf } from "./fields.js";
-import { removal, removalOfCopy, safeFix, setting, unsafeFix } from "./remedies.js";
+import { removal, removalOfCopy, setting } from "./remedies.js";
 import { mended, PORT_NAME, type Syntax } from "./syntaxes.js";
 
 type Details = Pick<Problem, "related" | "covers" | "underline" | "despiteUnknown" | "severity">;

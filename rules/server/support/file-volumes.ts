@@ -1,9 +1,9 @@
 // Volumes whose files the kubelet writes: ConfigMaps, Secrets, the downward API and projections of those.
-import { type Field, set } from "../../../src/rule.js";
+import { type Field, safeFix, set } from "../../../src/rule.js";
 import type { Checker } from "./checker.js";
 import { checkFieldRef, checkResourceFieldRef, VOLUME_FIELD_PATHS } from "./downward-api.js";
 import { nameOf } from "./fields.js";
-import { safeFix, setting } from "./remedies.js";
+import { setting } from "./remedies.js";
 import { RELATIVE_PATH, type Syntax } from "./syntaxes.js";
 
 const FILE_SOURCES = ["secret", "configMap", "downwardAPI"];

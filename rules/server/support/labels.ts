@@ -1,7 +1,6 @@
-import { type Field, remove, set } from "../../../src/rule.js";
+import { type Field, remove, set, unsafeFix } from "../../../src/rule.js";
 import type { Checker } from "./checker.js";
 import { isSet, isUnset } from "./fields.js";
-import { unsafeFix } from "./remedies.js";
 import { LABEL_KEY, LABEL_VALUE } from "./syntaxes.js";
 
 const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist"];

@@ -1,8 +1,7 @@
-import { type Field, remove, set } from "../../../src/rule.js";
+import { type Field, remove, safeFix, set } from "../../../src/rule.js";
 import { type Checker, relatedTo } from "./checker.js";
 import { nameOf } from "./fields.js";
 import { checkLabelSelector } from "./labels.js";
-import { safeFix } from "./remedies.js";
 import { LABEL_KEY } from "./syntaxes.js";
 
 const MAX_CONDITIONS = 64;

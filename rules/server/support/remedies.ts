@@ -1,15 +1,5 @@
-import { type Edit, type Field, type Remedy, remove, sameValue, set, type Value } from "../../../src/rule.js";
+import { type Field, type Remedy, remove, safeFix, sameValue, set, unsafeFix, type Value } from "../../../src/rule.js";
 import { nameOf } from "./fields.js";
-
-export function safeFix(title: string, ...edits: Edit[]): Remedy {
-  return { fix: { title, safety: "safe", edits } };
-}
-
-/** The risk may be a clause. It is printed as a sentence, in which a field's name such as `maxSurge` keeps its case. */
-export function unsafeFix(title: string, risk: string, ...edits: Edit[]): Remedy {
-  const sentence = risk.endsWith(".") ? risk : `${risk.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase())}.`;
-  return { fix: { title, safety: { unsafe: sentence }, edits } };
-}
 
 /** Sets the field. The fix is safe unless it has a `risk`. */
 export function setting(field: Field, value: Value, risk?: string): Remedy {

@@ -1,8 +1,7 @@
 import { isLabelKey } from "../../../src/kube/names.js";
-import { type Field, isTemplatedKey, listWords, nearestWord, rename } from "../../../src/rule.js";
+import { type Field, isTemplatedKey, listWords, nearestWord, rename, safeFix, unsafeFix } from "../../../src/rule.js";
 import type { Checker } from "./checker.js";
 import { sibling } from "./fields.js";
-import { safeFix, unsafeFix } from "./remedies.js";
 import { LABEL_KEY } from "./syntaxes.js";
 
 export const CONTAINER_RESOURCES = ["cpu", "memory", "ephemeral-storage"];

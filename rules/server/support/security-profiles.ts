@@ -1,7 +1,7 @@
-import { type Field, isTemplatedKey, nearestWord, type Pod, rename } from "../../../src/rule.js";
+import { type Field, isTemplatedKey, nearestWord, type Pod, rename, unsafeFix } from "../../../src/rule.js";
 import type { Checker } from "./checker.js";
 import { containerNames } from "./fields.js";
-import { removal, unsafeFix } from "./remedies.js";
+import { removal } from "./remedies.js";
 import { RELATIVE_PATH, type Syntax } from "./syntaxes.js";
 
 const APPARMOR_PREFIX = "container.apparmor.security.beta.kubernetes.io/";

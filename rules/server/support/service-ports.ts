@@ -1,7 +1,7 @@
-import { type Field, set } from "../../../src/rule.js";
+import { type Field, safeFix, set } from "../../../src/rule.js";
 import { type Checker, identity, relatedTo, repeats } from "./checker.js";
 import { isUnset } from "./fields.js";
-import { freeName, removal, removalOfCopy, safeFix, setting } from "./remedies.js";
+import { freeName, removal, removalOfCopy, setting } from "./remedies.js";
 import { DNS_LABEL, LABEL_KEY } from "./syntaxes.js";
 
 const DEFAULT_NODE_PORTS = { min: 30000, max: 32767 };
