@@ -6,7 +6,7 @@ import { listWords, nearestWord } from "../../src/rule.js";
 export const PARTS = ["key", "value", "effect"] as const;
 type Part = (typeof PARTS)[number];
 
-export interface Diagnosis {
+interface Diagnosis {
   /** The first thing that is wrong, and the part that holds it. */
   readonly fault: string;
   readonly part?: Part;

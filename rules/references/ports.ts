@@ -55,7 +55,7 @@ export function portName(field: Field): string | undefined {
   return field.string !== undefined && /[a-z]/i.test(field.string) ? field.string : undefined;
 }
 
-export interface PortGuess {
+interface PortGuess {
   readonly port: Field;
   readonly isMisspelt: boolean;
 }

@@ -7,7 +7,7 @@ export type Violation = Remedy & {
   readonly fault: string;
 };
 
-export interface Judging extends Standard {
+interface Judging extends Standard {
   /** The pod runs in a user namespace, and the standard trusts that in place of its rules on root and /proc. */
   readonly trustsUserNamespace: boolean;
 }

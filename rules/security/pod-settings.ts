@@ -1,7 +1,7 @@
 import { type Edit, type Field, type Pod, remove } from "../../src/rule.js";
 
 /** One setting of a security context. */
-export interface Setting {
+interface Setting {
   readonly at: Field;
   /** The container, or the pod's spec. */
   readonly owner: Field;

@@ -11,7 +11,7 @@ export interface Standard {
   readonly version: number;
 }
 
-export interface EnforcedStandard extends Standard {
+interface EnforcedStandard extends Standard {
   readonly label: Field;
 }
 

@@ -9,7 +9,7 @@ import { isManifest } from "../../src/sources/manifest-shape.js";
 import { dialectOf } from "../../src/template/index.js";
 import { readYaml } from "../../src/yaml/read.js";
 
-export interface Sample {
+interface Sample {
   readonly name: string;
   readonly text: string;
   readonly objects: number;

@@ -14,7 +14,7 @@ interface Inputs {
   readonly sarifFile: string | undefined;
 }
 
-export interface PullRequest {
+interface PullRequest {
   readonly number: number;
   readonly changed_files?: number;
   readonly base: { readonly sha: string };

@@ -11,7 +11,7 @@ import { lazy, memoize } from "../support/lazy.js";
 import { NO_NAMESPACE, viewOf, withServerDefaults } from "./defaults/index.js";
 import { isNamespaced, pluralOf } from "./rest-mapping.js";
 
-export interface NamespaceFacts {
+interface NamespaceFacts {
   readonly labels: Field;
   readonly object: Slot;
   /** What is lacking where `labels` cannot decide a selector; nothing, if it is a template's value. */

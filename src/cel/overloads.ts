@@ -13,7 +13,7 @@ type Implementation = (...args: never[]) => CelValue;
  */
 export type Library = Readonly<Record<string, Implementation>>;
 
-export interface Overload {
+interface Overload {
   readonly parameters: readonly string[];
   readonly result: string;
   readonly call: (...args: CelValue[]) => CelValue;

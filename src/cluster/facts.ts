@@ -8,7 +8,7 @@ import { globMatcher, pathMatcher } from "../support/glob.js";
 import { lazy } from "../support/lazy.js";
 import type { Cluster } from "./cluster.js";
 
-export type Purpose = Parameters<Cluster["supplied"]>[0];
+type Purpose = Parameters<Cluster["supplied"]>[0];
 
 /** What flags say about every cluster. They outrank config. */
 export interface FactOverrides {

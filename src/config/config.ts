@@ -68,7 +68,7 @@ export interface ConfiguredPool {
 }
 
 /** `name` and `namespace` are globs; one that is left out matches anything. */
-export interface InstalledElsewhere {
+interface InstalledElsewhere {
   readonly kind: string;
   readonly name?: string;
   readonly namespace?: string;

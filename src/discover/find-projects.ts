@@ -12,7 +12,7 @@ import { expandGlobs } from "./glob.js";
 import { type Project, STDIN_NAME } from "./project.js";
 import { gitRoot, walk } from "./walk.js";
 
-export interface DiscoveryOptions {
+interface DiscoveryOptions {
   /** Files, folders or globs; `-` is `stdin`. The default is the working folder. */
   readonly paths?: readonly string[];
   readonly cwd: string;

@@ -21,7 +21,7 @@ export function isWalked(path: string): boolean {
   return hasLintableName(basename(path)) && !path.split("/").some((segment) => SKIPPED_FOLDERS.has(segment));
 }
 
-export interface Walk {
+interface Walk {
   /** Absolute and in order. */
   readonly files: string[];
   readonly unreadable: { readonly folder: string; readonly reason: string }[];

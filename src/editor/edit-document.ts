@@ -12,7 +12,7 @@ import { type Step, stepsOf } from "./steps.js";
 import { type Conditions, conditionsAt, requireLiteral, requireWithin } from "./template.js";
 import { writeDocument } from "./write-document.js";
 
-export interface EditOptions {
+interface EditOptions {
   /** Where the finding is. In a template, edits stay out of the conditions that this offset is not under. */
   readonly faultAt?: number;
   /** The document's tree, if the caller holds it. */

@@ -6,7 +6,7 @@ import { mergedEntries, nodeAt } from "../yaml/navigate.js";
 import { outwards, type Place } from "./place.js";
 import type { Step } from "./steps.js";
 
-export const aliasesIn = memoize((tree: YamlNode): AliasNode[] => {
+const aliasesIn = memoize((tree: YamlNode): AliasNode[] => {
   const aliases: AliasNode[] = [];
   const visit = (node: YamlNode): void => {
     if (node.kind === "alias") aliases.push(node);

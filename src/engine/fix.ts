@@ -11,7 +11,7 @@ import { type Diagnosis, withoutFix } from "./diagnosis.js";
 import { harmDone } from "./harm.js";
 import type { Analysis, Linter } from "./linter.js";
 
-export type FixLevel = "safe" | "unsafe";
+type FixLevel = "safe" | "unsafe";
 
 const MAX_ROUNDS = 100;
 

@@ -21,7 +21,7 @@ import { coveredInOthers } from "./sift.js";
 import { FileSource, type Source, SourceCache, type UnitSource } from "./source.js";
 import { writePolicy } from "./write-policy.js";
 
-export interface LinterOptions extends FactOverrides, RenderOptions {
+interface LinterOptions extends FactOverrides, RenderOptions {
   /** Told what is under way, often. */
   readonly progress?: (activity: string, done: number, total: number) => void;
 }

@@ -12,7 +12,7 @@ import { listWords, nearestWord } from "../support/words.js";
 
 const MAX_SUGGESTIONS = 5;
 
-export interface RuleChoice {
+interface RuleChoice {
   /** Run only these, opt-in or not. */
   readonly rules?: readonly string[];
   readonly skipRules?: readonly string[];

@@ -17,13 +17,13 @@ export type ValueEdit =
   | { readonly op: "unquote"; readonly path: Path };
 
 /** Puts a new object ahead of the one reported. In a chart, a CRD goes to a file under `crds/`. */
-export interface AddDocument {
+interface AddDocument {
   readonly op: "addDocument";
   readonly value: ValueMap;
 }
 
 /** Takes the reported object out of its file. */
-export interface RemoveDocument {
+interface RemoveDocument {
   readonly op: "removeDocument";
 }
 

@@ -10,7 +10,7 @@ export interface Location {
   endColumn: number;
 }
 
-export interface ResourceIdentity {
+interface ResourceIdentity {
   apiVersion: string | null;
   kind: string | null;
   name: string | null;

@@ -24,7 +24,7 @@ const OPERATIONS = [...WITH_VALUE, "remove", "move", "unquote"] as const;
 type Operation = (typeof OPERATIONS)[number];
 
 /** The edits that one entry of `fix.edits` makes to `self`. */
-export type EditMaker = (self: Field, variables: PolicyVariables) => Outcome<Edit[]>;
+type EditMaker = (self: Field, variables: PolicyVariables) => Outcome<Edit[]>;
 
 export function compileEdit(file: PolicyFile, written: WrittenEdit, index: number): EditMaker {
   const path = ["fix", "edits", index];

@@ -12,7 +12,7 @@ import type { PolicyFile } from "./policy-file.js";
 import { variablesFor } from "./variables.js";
 
 /** The remedy for each of the faults in one `self`. */
-export type Remedies = (self: Field, cluster: Cluster) => (fault: Fault) => Remedy;
+type Remedies = (self: Field, cluster: Cluster) => (fault: Fault) => Remedy;
 
 /** A fix is offered only for a fault that it ends. Any other would be applied again on every pass. */
 export function compileRemedies(file: PolicyFile, assertion: Assertion): Remedies {

@@ -3,14 +3,14 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { lazy } from "../support/lazy.js";
 
-export interface Limits {
+interface Limits {
   readonly seconds: number;
   readonly outputMiB: number;
 }
 
-export const RENDER_LIMITS: Limits = { seconds: 60, outputMiB: 128 };
+const RENDER_LIMITS: Limits = { seconds: 60, outputMiB: 128 };
 
-export interface RunOptions {
+interface RunOptions {
   readonly cwd: string;
   readonly env?: NodeJS.ProcessEnv;
   readonly limits?: Limits;

@@ -10,7 +10,7 @@ import { type Difference, differences, exceptUnstable, pathsOf } from "./compare
 export type Render = ValueMap;
 
 /** A release or a Kustomize root, as it was linted. */
-export interface Subject {
+interface Subject {
   readonly store: FileStore;
   readonly inputs: readonly string[];
   /** What the user reads when a proof fails. */

@@ -9,7 +9,7 @@ const MAX_WIDTH = 140;
 const CONTEXT_BEFORE = 60;
 const HIDDEN = "(hidden: part of a Secret)";
 
-export interface Frame {
+interface Frame {
   readonly code: string;
   /** Where the underline starts in `code`, and its length. */
   readonly indent: number;

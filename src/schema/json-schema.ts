@@ -7,7 +7,7 @@ import { STRING_FORMATS } from "./formats.js";
 import type { Bound, Constraints, JsonType, Schema } from "./schema.js";
 
 /** `crd` refuses the fields that the server would prune. `plain` refuses only what `additionalProperties` does. */
-export type Dialect = "crd" | "plain";
+type Dialect = "crd" | "plain";
 
 const TYPES: readonly JsonType[] = ["string", "integer", "number", "boolean", "array", "object"];
 const COUNTS = ["multipleOf", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"];

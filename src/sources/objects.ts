@@ -1,6 +1,6 @@
 import { isMap, type Path, type Value, type ValueMap } from "../model/value.js";
 
-export interface FoundObject {
+interface FoundObject {
   readonly value: ValueMap;
   /** Its place in the document. */
   readonly path: Path;

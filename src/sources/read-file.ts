@@ -11,7 +11,7 @@ import { emptyReading, type Reading } from "./reading.js";
 import { SourceDocument } from "./source-document.js";
 import { type Setting, TextOrigin } from "./text-origin.js";
 
-export interface ReadOptions extends Omit<Setting, "variantOf"> {
+interface ReadOptions extends Omit<Setting, "variantOf"> {
   readonly templatePaths: TemplatePaths;
   /** Config or a chart says that the file is a template, whatever its name. */
   readonly template?: boolean;

@@ -20,7 +20,7 @@ export interface Attempt extends Reading {
   readonly pass: Pass;
 }
 
-export interface Coverage {
+interface Coverage {
   readonly attempts: readonly Attempt[];
   /** The first branch that the limit on passes left unread. */
   readonly unread: Branch | undefined;

@@ -16,7 +16,7 @@ import { dedent } from "../support/dedent.js";
 /** One manifest, or files by relative name. Text that opens with a newline is dedented. */
 export type Files = string | Readonly<Record<string, string>>;
 
-export interface MemoryOptions {
+interface MemoryOptions {
   readonly config?: ConfigFile;
   /** Run only these ids, opt-in or not. */
   readonly only?: readonly string[];

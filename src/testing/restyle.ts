@@ -18,7 +18,7 @@ const STYLES: Readonly<Record<string, Restyle>> = {
   "unindented lists": (text) => rewrite(text, { indent: 2, indentSeq: false }),
 };
 
-export interface Restyled {
+interface Restyled {
   readonly style: string;
   readonly files: Record<string, string>;
   /** Whether every scalar is spelt as before, so that even a fix that quotes one as written must give the same value. */

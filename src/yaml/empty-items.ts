@@ -10,7 +10,7 @@ const FILLER = " \uE005";
 const BARE_DASH = / -(?=[ \t]*[\r\n]|[ \t]+#)/;
 const DASHES_ALONE = /^[ -]* -(?=[ \t]*$|[ \t]+#)/gm;
 
-export interface Filled {
+interface Filled {
   readonly text: string;
   /** From an offset in `text` to the one in the text without fillers. */
   original(offset: number): number;

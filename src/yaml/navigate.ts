@@ -2,7 +2,7 @@ import type { Path } from "../model/value.js";
 import { memoize } from "../support/lazy.js";
 import type { AliasNode, ListItem, MapEntry, MapNode, YamlNode } from "./document.js";
 
-export interface NodeMatch {
+interface NodeMatch {
   /** As written: where the path ends on an alias, this is the alias and not its target. */
   readonly node: YamlNode;
   /** The entry or item whose value `node` is. The root has neither. */

@@ -4,7 +4,7 @@ import { isMap, type Value } from "../model/value.js";
 import type { Mend, YamlDocument, YamlNode } from "./document.js";
 import { outerStart } from "./tree.js";
 
-export interface NonObject {
+interface NonObject {
   readonly at: Range;
   /** What the document is instead, with its article. */
   readonly what: string;

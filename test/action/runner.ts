@@ -9,7 +9,7 @@ import { ROOT } from "../support/requirements.js";
 import { scratch } from "../support/scratch.js";
 import { mockGitHub, TOKEN } from "./mock-github.js";
 
-export const ACTION = parse(read(ROOT, "action.yml"));
+const ACTION = parse(read(ROOT, "action.yml"));
 
 /** `topic` branches off `base` with the files `head`, and then `main` moves on with `later`. Null deletes a file. */
 export async function pullRequest({ base = {}, head, later = {} }) {

@@ -4,7 +4,7 @@ import { type Namespace, NamespacedIndex, namespaceOf, within } from "./namespac
 import { CROWD, NearNames } from "./near-names.js";
 
 /** One of a cluster's look-ups: nearby, all or formerly. */
-export type Reach = (type: string) => ResourceSet;
+type Reach = (type: string) => ResourceSet;
 
 export interface Declaration {
   readonly name: string;

@@ -75,7 +75,7 @@ const installersIn = memoize((set: ResourceSet) =>
 );
 
 /** What is sought, by the user's object: its name or label values, and whether a nearby object nearly fits. */
-export interface Sought {
+interface Sought {
   readonly by: Resource;
   readonly texts: readonly string[];
   readonly namespace: Namespace;

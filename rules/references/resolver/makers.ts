@@ -1,7 +1,7 @@
 import { type Field, HOLE, type Path, type Resource } from "../../../src/rule.js";
 
 /** A name that an object declares. */
-export interface MadeName {
+interface MadeName {
   readonly at: Field;
   /** In place of the field's own text, with a HOLE for each part that varies. */
   readonly pattern?: string;

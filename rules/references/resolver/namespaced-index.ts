@@ -15,7 +15,7 @@ export function namespaceIn(field: Field): Namespace {
   return written === field.resource.origin.defaultNamespace ? undefined : written;
 }
 
-export interface Namespaced {
+interface Namespaced {
   readonly namespace: Namespace;
 }
 

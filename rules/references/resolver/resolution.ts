@@ -11,7 +11,7 @@ export type Resolution<Miss> =
 export const CANNOT_TELL = { verdict: "cannot-tell" } as const;
 
 /** The questions that decide the fate of a target that is not nearby. */
-export interface Search<Miss> {
+interface Search<Miss> {
   nearMiss(): Miss | undefined;
   atBase(): Resource | undefined;
   /** It reads the rest of the project, so it is asked last, and only when there is a fault to clear. */

@@ -6,7 +6,7 @@ import { CANNOT_TELL, type Resolution, resolveAbsent } from "./resolution.js";
 import { staticRequirements } from "./runtime-labels.js";
 import { equalityOf, type Requirement, type Selection } from "./selection.js";
 
-export type SelectorMiss = { readonly differs: "namespace"; readonly target: Labelled } | LabelMiss;
+type SelectorMiss = { readonly differs: "namespace"; readonly target: Labelled } | LabelMiss;
 
 export interface LabelMiss {
   /** `key` and `value` are misspelt; a `label` has another value altogether, or is not there. */

@@ -8,7 +8,7 @@ import type { Rule } from "../../rule/definition.js";
 import { loadRules, pluginNotes } from "../../run/open.js";
 import { printNotesAndFailures, wantsColour } from "../terminal.js";
 
-export interface RulesFlags {
+interface RulesFlags {
   readonly config?: string;
   readonly allowPlugins?: boolean;
   readonly format?: "text" | "json";

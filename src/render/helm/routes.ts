@@ -18,7 +18,7 @@ export interface Way {
 }
 
 /** A change, or why that way is closed. */
-export type Route = Change | Declined;
+type Route = Change | Declined;
 
 /** The ways in which an edit of the rendered document could be made, the most natural first. */
 export function routesOf(edit: ValueEdit, way: Way): Route[] {

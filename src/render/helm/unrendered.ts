@@ -13,7 +13,7 @@ import { addToChart, objectsAddedBy } from "./new-objects.js";
 import type { Release } from "./release.js";
 
 /** What a render has shown of a file. */
-export interface Coverage {
+interface Coverage {
   /** The file's own sites, in order. */
   readonly sites: readonly Site[];
   readonly written: ReadonlySet<Site>;

@@ -1,6 +1,6 @@
 import type { Spot } from "./spot.js";
 
-export interface Image {
+interface Image {
   readonly name: string;
   readonly tag?: string;
   readonly digest?: string;

@@ -10,7 +10,7 @@ export interface Step {
   readonly target?: Spot;
 }
 
-export type StepType =
+type StepType =
   /** The object as a resource file has it, or the entry of a generator, or the address of a remote base. */
   | "declaration"
   | "generator"

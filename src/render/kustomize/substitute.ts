@@ -13,7 +13,7 @@ export function substitute(built: YamlDocument, fluxSpec: Spot): YamlDocument {
   return text === built.text ? built : built.reread(text);
 }
 
-export function substituteIn(text: string, fluxSpec: Spot): string {
+function substituteIn(text: string, fluxSpec: Spot): string {
   return text.replace(VARIABLE, (whole, name: string, fallback?: string) => {
     const value = variable(name, fluxSpec).string;
     return value === undefined ? whole : value.replaceAll("\n", "") || (fallback ?? "");

@@ -16,7 +16,7 @@ const MAX_SEARCHED_LENGTH = 2_000_000;
 const HAS_RIVAL = "The text can be mended in more than one way, each with another meaning; this is the likeliest.";
 
 /** A mend that makes a document readable, with the place and the nature of the first slip that it undoes. */
-export interface Repair extends Mend {
+interface Repair extends Mend {
   readonly offset: number;
   readonly reason: string;
 }

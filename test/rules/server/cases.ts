@@ -6,7 +6,7 @@ export const object = (apiVersion, kind) => (body) =>
   `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: {name: web}\n${body}\n`;
 export const specOf = (apiVersion, kind) => (body) => object(apiVersion, kind)(`spec: {${body}}`);
 
-export const APP = "containers: [{name: app, image: nginx}]";
+const APP = "containers: [{name: app, image: nginx}]";
 export const podSpec = specOf("v1", "Pod");
 export const pod = (body) => podSpec(`${APP}, ${body}`);
 export const container = (body) => podSpec(`containers: [{name: app, image: nginx, ${body}}]`);
