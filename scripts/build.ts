@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
 import { packageFile } from "../src/package-file.js";
 import { buildValidators } from "./build-validators.js";
@@ -29,6 +29,12 @@ kind: Service
 metadata: {name: web}
 spec: {selector: {app: web}, ports: [{port: 80}]}
 `;
+
+/** The launcher reads the bundle as Latin-1, which needs no decoding. esbuild escapes all but regular expressions. */
+function escapeToAscii(file: string): void {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+}
 
 /** A function is in the cache only once it has run, so the cache is taken after a small lint. */
 function saveCodeCache(): void {
@@ -76,6 +82,7 @@ await Promise.all([
   }),
 ]);
 chmodSync(packageFile("dist/kubemend.cjs"), 0o755);
+escapeToAscii(packageFile("dist/cli.cjs"));
 saveCodeCache();
 const tsc = packageFile("node_modules/typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", "tsconfig.types.json"], { cwd: root, stdio: "inherit" });

@@ -7,14 +7,14 @@ import { Script } from "node:vm";
 const bundle = join(__dirname, "cli.cjs");
 
 /** Modules that are slow to load and that most runs never call. */
-const LOADED_ON_USE: ReadonlySet<string> = new Set(["node:child_process", "node:crypto"]);
+const LOADED_ON_USE: ReadonlySet<string> = new Set(["node:child_process", "node:crypto", "node:net"]);
 
 function requireOnUse(id: string): unknown {
   return LOADED_ON_USE.has(id) ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);
 }
 
 function runFromCache(): Script {
-  const source = `(function (require, __filename) {${readFileSync(bundle, "utf8")}\n})`;
+  const source = `(function (require, __filename) {${readFileSync(bundle, "latin1")}\n})`;
   const script = new Script(source, { filename: bundle, cachedData: readFileSync(join(__dirname, "cli.cache")) });
   script.runInThisContext()(requireOnUse, bundle);
   return script;

@@ -69,7 +69,7 @@ export function fails({ finding, project: { failOn } }: Entry): boolean {
   return failOn !== "never" && compareSeverity(finding.severity, failOn) <= 0;
 }
 
-export function locationOf({ file, start, end }: Place, cwd: string): Location {
+function locationOf({ file, start, end }: Place, cwd: string): Location {
   const { line, column } = file.position(start);
   const last = file.position(end);
   return { file: relativePath(cwd, file.path), line, column, endLine: last.line, endColumn: last.column };

@@ -10,7 +10,7 @@ const METADATA = /^metadata:.*(?:\r?\n(?:[ \t#].*)?$)*/m;
 
 /** Whether a file holds just a Pod that Jenkins or Airflow completes with a name, an image and more. */
 export function isPodTemplate({ path, text }: SourceFile): boolean {
-  if (!/^kind: *["']?Pod\b/m.test(text) || text.match(/^kind:/gm)?.length !== 1) return false;
+  if (!text.includes("Pod") || !/^kind: *["']?Pod\b/m.test(text) || text.match(/^kind:/gm)?.length !== 1) return false;
   if (TEMPLATE_PATH.test(path)) return true;
   const container = RESERVED_CONTAINER.exec(text)?.[0];
   if (container?.includes("jnlp")) return true;

@@ -15,7 +15,7 @@ import { UsageError } from "../../support/errors.js";
 import { readStandardInput } from "../stdin.js";
 import { printNotesAndFailures } from "../terminal.js";
 
-export interface PlacementFlags extends Omit<RunOptions, "paths"> {
+interface PlacementFlags extends Omit<RunOptions, "paths"> {
   readonly format: keyof typeof PLACEMENT_FORMATS;
 }
 

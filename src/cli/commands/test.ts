@@ -10,7 +10,7 @@ import { count } from "../../support/words.js";
 import { runPolicyTests, type TestResult } from "../../testing/policy-tests.js";
 import { wantsColour } from "../terminal.js";
 
-export interface TestFlags {
+interface TestFlags {
   readonly config?: string;
 }
 
