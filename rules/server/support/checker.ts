@@ -108,7 +108,8 @@ export class Checker {
     const text = textOf(field);
     if (text === undefined || syntax.accepts(text) || (text === "" && typeof field.key === "string")) return;
     const name = nameOf(field);
-    const better = mended(text, syntax);
+    // `nodeName: nodeName` is a blank to fill in, and tidying it would only hide that.
+    const better = text === field.key ? undefined : mended(text, syntax);
     const fault = text === "" ? `${name} is empty` : `${name} ${field.shown} is not ${syntax.description}`;
     if (better === undefined) this.refuse(field, fault, { noFix: `Make ${name} ${syntax.description}.` });
     else if (mender) this.refuse(field, fault, mender(better));
