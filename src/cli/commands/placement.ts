@@ -13,7 +13,7 @@ import type { RunOptions } from "../../run/options.js";
 import { groupBy } from "../../support/collections.js";
 import { UsageError } from "../../support/errors.js";
 import { readStandardInput } from "../stdin.js";
-import { printNotesAndFailures } from "../terminal.js";
+import { printNotesAndFailures, progressLine } from "../terminal.js";
 
 interface PlacementFlags extends Omit<RunOptions, "paths"> {
   readonly format: keyof typeof PLACEMENT_FORMATS;
@@ -40,7 +40,10 @@ const LOOK_UPS = defineRule({
 export async function placementCommand(paths: readonly string[], flags: PlacementFlags): Promise<number> {
   const cwd = process.cwd();
   const found = findProjects({ ...flags, paths, cwd, stdin: await readStandardInput(paths) });
-  const analyses = await Promise.all(found.projects.map((project) => analyse(project, flags)));
+  const progress = progressLine();
+  const analyses = await Promise.all(
+    found.projects.map((project) => analyse(project, { ...flags, progress: progress.update })),
+  ).finally(progress.clear);
   const tables = analyses.flatMap((analysis) => tablesOf(analysis, cwd));
 
   const failures = [...found.failures, ...analyses.flatMap((analysis) => analysis.failures)];
