@@ -37,7 +37,7 @@ export function findProjects(options: DiscoveryOptions): { projects: Project[]; 
 class Discovery {
   readonly failures: Failure[] = [];
   private readonly walks = new Map<string, readonly string[]>();
-  private readonly configFolders = new Map<string, string | undefined>();
+  private readonly rootsByFolder = new Map<string, string | undefined>();
   private readonly stdinPath: string;
   private readonly root: string | undefined;
 
@@ -99,13 +99,13 @@ class Discovery {
   /** Undefined where the paths given are all there is. */
   private rootOf(folder: string): string | undefined {
     if (this.root !== undefined) return this.root;
-    if (!this.configFolders.has(folder)) {
+    if (!this.rootsByFolder.has(folder)) {
       const configured = configFolderOf(folder);
       const workTree = configured ?? gitRoot(folder);
       const counts = configured !== undefined || (workTree !== undefined && isWithin(this.options.cwd, workTree));
-      this.configFolders.set(folder, counts ? workTree : undefined);
+      this.rootsByFolder.set(folder, counts ? workTree : undefined);
     }
-    return this.configFolders.get(folder);
+    return this.rootsByFolder.get(folder);
   }
 
   private assemble(declaredRoot: string | undefined, targets: readonly Target[], store: FileStore): Project {

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { relativePath } from "../files/paths.js";
 import { unique } from "../support/collections.js";
 import { hasGlobSyntax, pathMatcher } from "../support/glob.js";
-import { hasLintableName, walk } from "./walk.js";
+import { walk } from "./walk.js";
 
 /** The absolute paths that files, folders and globs stand for. A folder or glob gives its YAML, JSON and templates. */
 export function expandGlobs(folder: string, globs: readonly string[]): string[] {
@@ -20,5 +20,5 @@ function expandGlob(folder: string, glob: string): string[] {
   const base = resolve(folder, [...segments.slice(0, firstPattern), "."].join("/"));
   if (!existsSync(base)) return [];
   const matches = pathMatcher([segments.slice(firstPattern).join("/")]);
-  return walk(base, hasLintableName).files.filter((file) => matches(relativePath(base, file)));
+  return walk(base).files.filter((file) => matches(relativePath(base, file)));
 }

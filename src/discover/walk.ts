@@ -12,7 +12,7 @@ const ignore = lazyModule<(options: { ignorecase: boolean }) => Ignore>("ignore"
 const SKIPPED_FOLDERS: ReadonlySet<string> = new Set([".git", "node_modules", "vendor", "testdata"]);
 const LINTABLE_NAME = /\.(ya?ml|json|template|tpl|gotmpl|tmpl|j2|jinja2?)$|^Kustomization$/i;
 
-export function hasLintableName(name: string): boolean {
+function hasLintableName(name: string): boolean {
   return LINTABLE_NAME.test(name);
 }
 
@@ -37,10 +37,10 @@ export function gitRoot(folder: string): string | undefined {
 }
 
 /**
- * The files under a folder that `accepts` takes, less vendored folders and what git ignores. The folder itself is
+ * The YAML, JSON and templates under a folder, less vendored folders and what git ignores. The folder itself is
  * never skipped. A file that has several names is listed once, by its real one if the walk reaches that.
  */
-export function walk(start: string, accepts: (name: string) => boolean = hasLintableName): Walk {
+export function walk(start: string): Walk {
   const result: Walk = { files: [], unreadable: [] };
   const links: string[] = [];
 
@@ -59,7 +59,7 @@ export function walk(start: string, accepts: (name: string) => boolean = hasLint
       if (SKIPPED_FOLDERS.has(entry.name)) continue;
       if (entry.isDirectory()) {
         if (!isIgnored(ignoreFiles, path, "/")) visit(path, ignoreFiles);
-      } else if (accepts(entry.name) && !isIgnored(ignoreFiles, path, "")) {
+      } else if (hasLintableName(entry.name) && !isIgnored(ignoreFiles, path, "")) {
         if (entry.isFile()) result.files.push(path);
         else if (entry.isSymbolicLink()) links.push(path);
       }

@@ -18,7 +18,7 @@ import { type Diagnosis, mergeRepeats } from "./diagnosis.js";
 import type { RulePlan } from "./rule-settings.js";
 import { type RuleOutput, runRules } from "./run-rules.js";
 import { coveredInOthers } from "./sift.js";
-import { FileSource, type Source, SourceCache, type UnitSource } from "./source.js";
+import { type Source, SourceCache, UnitSource } from "./source.js";
 import { writePolicy } from "./write-policy.js";
 
 interface LinterOptions extends FactOverrides, RenderOptions {
@@ -111,14 +111,12 @@ export class Linter {
   private async check(project: Project, plans: readonly RenderPlan[], base?: Project): Promise<Checked[]> {
     const basePlans = base && this.planRenders(base);
     const isNeeded = unitFilter(project);
-    await this.render(new Catalog(project, plans, this.cache).units.filter(isNeeded));
     for (;;) {
       const baseCatalog = base && basePlans && new Catalog(base, basePlans, this.cache);
       const catalog = new Catalog(project, plans, this.cache, baseCatalog);
-      const sources = [
-        ...catalog.files.filter(({ path }) => project.named.has(path)),
-        ...catalog.units.filter(isNeeded),
-      ];
+      const units = catalog.units.filter(isNeeded);
+      await this.render(units.filter((unit) => !unit.isRead));
+      const sources = [...catalog.files.filter(({ path }) => project.named.has(path)), ...units];
       // Reading them first spares each look-up a scan of their text.
       for (const [index, source] of sources.entries()) {
         this.options.progress?.("Reading", index, sources.length);
@@ -169,8 +167,8 @@ function filesOf({ resources, documents }: Reading): string[] {
 }
 
 function isReported({ place, resources }: Diagnosis, source: Source, project: Project): boolean {
-  if (source instanceof FileSource) return true;
+  if (!(source instanceof UnitSource)) return true;
   const files = [place.file.path, ...resources.map(({ origin }) => origin.file)];
   if (project.ignores(place.file.path)) return false;
-  return (source as UnitSource).unit.named || files.some((file) => project.named.has(file));
+  return source.unit.named || files.some((file) => project.named.has(file));
 }

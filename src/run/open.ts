@@ -9,6 +9,7 @@ import { RulePlan } from "../engine/rule-settings.js";
 import { NEWEST_RELEASE, OLDEST_RELEASE, parseRelease } from "../kube/version.js";
 import type { Failure } from "../model/report.js";
 import type { Rule } from "../rule/definition.js";
+import { nearestRelease } from "../schema/catalog.js";
 import { unique } from "../support/collections.js";
 import { UsageError } from "../support/errors.js";
 import { listWords } from "../support/words.js";
@@ -88,7 +89,7 @@ function releaseOf(version: string | undefined): number | undefined {
 }
 
 function releaseNote(release: number): string[] {
-  const nearest = Math.min(Math.max(release, OLDEST_RELEASE), NEWEST_RELEASE);
+  const nearest = nearestRelease(release);
   if (nearest === release) return [];
   return [
     `Schemas cover Kubernetes 1.${OLDEST_RELEASE} to 1.${NEWEST_RELEASE}, so fields are checked as for 1.${nearest}; API versions are checked for 1.${release}.`,

@@ -1,7 +1,7 @@
 import { NEWEST_RELEASE, OLDEST_RELEASE } from "../kube/version.js";
 import { packageFile } from "../package-file.js";
 import { lazyModule } from "../support/lazy.js";
-import type { Definitions, KindEntry, Kinds } from "./catalog-format.js";
+import type { Definitions, KindEntry, Kinds, Releases } from "./catalog-format.js";
 
 export const shippedKinds = lazyModule<Kinds>(packageFile("schemas/kubernetes/kinds.json"));
 export const shippedDefinitions = lazyModule<Definitions>(packageFile("schemas/kubernetes/definitions.json"));
@@ -24,7 +24,10 @@ export function apiVersionsOf(kind: string): string[] {
     .sort((a, b) => rank(a) - rank(b) || Number(a.includes("/")) - Number(b.includes("/")) || (a < b ? 1 : -1));
 }
 
-/** The shipped release nearest to the target, among those that have the kind. */
-export function nearestRelease(release: number, { since = OLDEST_RELEASE, until = NEWEST_RELEASE }: KindEntry): number {
+/** The shipped release nearest to the target, among those that have a kind if one is given. */
+export function nearestRelease(
+  release: number,
+  { since = OLDEST_RELEASE, until = NEWEST_RELEASE }: Releases = {},
+): number {
   return Math.min(Math.max(release, since), until);
 }
